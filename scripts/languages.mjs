@@ -1,6 +1,6 @@
 // Compiles the pages' messages, so that a browser loads plain functions and no parser.
 import { readdirSync, readFileSync } from "node:fs";
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import MessageFormat from "@messageformat/core";
 import compileModule from "@messageformat/core/lib/compile-module.js";
@@ -10,10 +10,10 @@ import { transform } from "esbuild";
 
 const FOLDER = fileURLToPath(new URL("../clients/web/languages", import.meta.url));
 
-/** English is the source. Each other language is one JSON file, named by its tag. */
-export const TRANSLATIONS = readdirSync(FOLDER)
-  .filter((file) => file.endsWith(".json"))
-  .map((file) => basename(file, ".json"));
+/** English is the source. Each other language is a folder of JSON files, named by its tag. */
+export const TRANSLATIONS = readdirSync(FOLDER, { withFileTypes: true })
+  .filter((entry) => entry.isDirectory() && entry.name !== "en")
+  .map(({ name }) => name);
 
 /** @type {(part: string) => Promise<Messages>} */
 export async function english(part) {
@@ -22,7 +22,10 @@ export async function english(part) {
 }
 
 /** @type {(language: string) => Messages} */
-export const translation = (language) => JSON.parse(readFileSync(join(FOLDER, `${language}.json`), "utf8"));
+export function translation(language) {
+  const files = readdirSync(join(FOLDER, language)).map((file) => readFileSync(join(FOLDER, language, file), "utf8"));
+  return Object.assign({}, ...files.map((text) => JSON.parse(text)));
+}
 
 /**
  * What one page says in one language. A message not yet translated stays English.
