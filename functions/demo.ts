@@ -7,7 +7,7 @@ import { json, type Reply } from "./http/reply.ts";
 import { type Grant, issueToken, pageUrl } from "./keys/tokens.ts";
 import { DEMO_PARTNER } from "./store/partners.ts";
 import { isServiceStopped } from "./store/service-stop.ts";
-import { chooseGame, dealingTerms, newTableId, open, termsFor, withRecordVersion } from "./table/open.ts";
+import { chooseGame, newTableId, open, termsFor, withFairness } from "./table/open.ts";
 import { tableView } from "./table/view.ts";
 
 const PLAY_MONEY = 10_000_000;
@@ -16,12 +16,7 @@ const LIFETIME_MS = 24 * 3_600_000;
 async function createDemoSession({ app, body, event }: Call<"createDemoSession">): Promise<Reply> {
   if (await isServiceStopped(app)) refuse("stopped", "New play is stopped for this service.");
   const game = termsFor(chooseGame(app, body.game ?? "punto-banco"), { code: "USD", decimals: 2 }, "transfer");
-  const terms = await withRecordVersion(
-    app,
-    DEMO_PARTNER,
-    { ...game, ...dealingTerms(app, body.dealing) },
-    body.recordVersion,
-  );
+  const terms = await withFairness(app, DEMO_PARTNER, game, body);
   const [id, session, expiresAt] = [newTableId(app), "demo", app.now() + LIFETIME_MS];
   const sitter = { session, player: "demo", balance: PLAY_MONEY };
   const table = await open(app, { partner: DEMO_PARTNER, id }, terms, { sitter, expiresAt });

@@ -1,6 +1,6 @@
 // Everything that a function needs from outside. Lambda gets `live/`; the fault simulator passes its own.
 import type { Metric, Settings } from "../shared/contract/settings.ts";
-import type { ItemFormat, ItemKind } from "../shared/contract/storage.ts";
+import type { ItemKind } from "../shared/contract/storage.ts";
 import type { HttpOutcome } from "../shared/contract/wallet-reply.ts";
 import type { VerifyBeacon } from "../shared/fairness/beacon.ts";
 
@@ -11,8 +11,7 @@ export interface Item<Data = unknown> {
   sk: string;
   /** Of an item in a later release's format, reading this throws. So it stops no one who does not need it. */
   data: Data;
-  /** To write it in. 1 if left out. */
-  format?: ItemFormat;
+  format?: number;
   /** For people who look at the store. By default, the time of the write and the item's kind. */
   label?: { at: number; type: string };
   /** A number that a later write can require. */

@@ -2,10 +2,6 @@
 import { readFile } from "node:fs/promises";
 import type { GameList } from "../shared/contract/answers.ts";
 import { INPUTS } from "../shared/contract/inputs.ts";
-import { LATEST_RECORD_VERSION } from "../shared/contract/record-versions.ts";
-import { RECORD_VERSIONS, type RecordVersion } from "../shared/contract/records.ts";
-import type { BetName } from "../shared/rules/bets.ts";
-import { betEntries } from "../shared/rules/settle.ts";
 import { cached } from "./cache.ts";
 import { refuse } from "./failures.ts";
 import { HOME_PAGE } from "./home-page.ts";
@@ -33,14 +29,10 @@ async function script(app: App, file: string): Promise<Reply> {
   return text("text/javascript; charset=utf-8", code, { "cache-control": "public, max-age=31536000, immutable" });
 }
 
-/** A client refuses a list that names a bet which it does not know. */
-function gameList({ settings }: App, recordVersion = 1): GameList {
-  const { bets } = RECORD_VERSIONS[Math.min(recordVersion, LATEST_RECORD_VERSION) as RecordVersion];
-  const known = <T>(byBet: Partial<Record<BetName, T>>): Partial<Record<BetName, T>> =>
-    Object.fromEntries(betEntries(byBet).filter(([name]) => (bets as readonly string[]).includes(name)));
+function gameList({ settings }: App): GameList {
   const games = settings.games.map(({ definition: { name, currencyLimits, ...game }, odds }) => ({
-    ...gameInfo({ name, game: { ...game, limits: known(game.limits) }, odds: known(odds) }),
-    currencyLimits: Object.fromEntries(Object.entries(currencyLimits).map(([code, limits]) => [code, known(limits)])),
+    ...gameInfo({ name, game, odds }),
+    currencyLimits,
   }));
   return { games };
 }
@@ -48,7 +40,7 @@ function gameList({ settings }: App, recordVersion = 1): GameList {
 export const publicApi: Api<"public", unknown> = {
   inputs: INPUTS,
   routes: {
-    listGames: async ({ app, query }) => json(gameList(app, query.recordVersion), 200, CACHEABLE),
+    listGames: async ({ app }) => json(gameList(app), 200, CACHEABLE),
     homePage: async () => page(HOME_PAGE, CACHEABLE),
     getOpenApi: async ({ app }) => text("application/json", await asset(app, "openapi.json"), CACHEABLE),
     verifyPage: async ({ app }) => page(await asset(app, "verify.html"), CACHEABLE),

@@ -9,7 +9,7 @@ import {
   QueryCommand,
 } from "@aws-sdk/client-dynamodb";
 import { present } from "../../shared/assert.ts";
-import { LATEST_ITEM_FORMAT } from "../../shared/contract/storage.ts";
+import { ITEM_FORMAT } from "../../shared/contract/storage.ts";
 import { toIso } from "../../shared/fairness/encoding.ts";
 import { NeedsUpgrade } from "../../shared/input-error.ts";
 import { Unavailable } from "../failures.ts";
@@ -24,11 +24,11 @@ const dictionary = Buffer.from(DICTIONARY.join(""));
 const DEFLATE = { dictionary, memLevel: 4, windowBits: 12, chunkSize: 2048 };
 const INFLATE = { dictionary, chunkSize: 4096 };
 
-function encode({ pk, sk, data, format = 1, label, stamp, ttl }: Item): Attributes {
+function encode({ pk, sk, data, label, stamp, ttl }: Item): Attributes {
   return {
     pk: { S: pk },
     sk: { S: sk },
-    v: { N: String(format) },
+    v: { N: String(ITEM_FORMAT) },
     time: { S: toIso(label?.at ?? Date.now()) },
     type: { S: label?.type ?? pk.slice(0, pk.indexOf("#")) },
     data: { B: deflateRawSync(JSON.stringify(data), DEFLATE) },
@@ -45,7 +45,7 @@ function decode({ pk, sk, v, data, stamp }: Attributes): Item {
     sk: sk?.S as string,
     stamp: stamp && Number(stamp.N),
     get data(): unknown {
-      if (!(Number(v?.N) <= LATEST_ITEM_FORMAT)) throw new NeedsUpgrade(`Item ${pk?.S} ${sk?.S} has format ${v?.N}`);
+      if (!(Number(v?.N) <= ITEM_FORMAT)) throw new NeedsUpgrade(`Item ${pk?.S} ${sk?.S} has format ${v?.N}`);
       unpacked ??= JSON.parse(inflateRawSync(present(data?.B, "an item's data"), INFLATE).toString());
       return unpacked;
     },

@@ -8,7 +8,7 @@ import type { App } from "../ports.ts";
 import { stoppedBy } from "../stops.ts";
 import { type Claim, findClaim } from "../store/claims.ts";
 import type { Partner } from "../store/partners.ts";
-import { chooseGame, dealingTerms, termsFor, withRecordVersion } from "../table/open.ts";
+import { chooseGame, termsFor, withFairness } from "../table/open.ts";
 import { withLimits } from "./table-terms.ts";
 
 export type PartnerCall<Name extends RouteNameOf<"partner">> = Call<Name, Partner>;
@@ -34,12 +34,7 @@ export function offeredTerms(
   const priced = chooseGame(app, game, profile.games);
   const plain = termsFor(priced, currency, profile.wallet ? "seamless" : "transfer");
   const terms = withLimits(plain, priced, profile, request);
-  return withRecordVersion(
-    app,
-    profile.id,
-    { ...terms, ...dealingTerms(app, dealing ?? profile.dealing) },
-    recordVersion,
-  );
+  return withFairness(app, profile.id, terms, { dealing: dealing ?? profile.dealing, recordVersion });
 }
 
 export function noSuchSession(id: string, field = "id"): never {

@@ -1,7 +1,6 @@
 // The one-way steps that each partner's data has taken, so that ops can tell whether a rollback is safe.
 import { formatFor, ONE_WAY_STEPS, type StepName } from "../../shared/contract/one-way-steps.ts";
 import type { TakenStep } from "../../shared/contract/ops.ts";
-import type { ItemFormat } from "../../shared/contract/storage.ts";
 import { toIso } from "../../shared/fairness/encoding.ts";
 import { cached } from "../cache.ts";
 import type { Ports } from "../ports.ts";
@@ -11,7 +10,7 @@ import { readEach } from "./read.ts";
 const pk = "step#all";
 
 /** Call this before writing an item that uses the steps, so that none goes unlisted. Returns that item's format. */
-export async function takeSteps(ports: Ports, partner: string, steps: readonly StepName[]): Promise<ItemFormat> {
+export async function takeSteps(ports: Ports, partner: string, steps: readonly StepName[]): Promise<number> {
   for (const step of steps) {
     const sk = `${step}#${partner}`;
     // The effect is stored too, so that a release which does not know the step can still explain it.

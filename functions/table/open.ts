@@ -1,11 +1,11 @@
 import { present } from "../../shared/assert.ts";
 import type { PricedGame } from "../../shared/contract/game-file.ts";
+import { LATEST_RECORD_VERSION } from "../../shared/contract/record-versions.ts";
 import type { Dealing, RecordVersion } from "../../shared/contract/records.ts";
 import { DEFAULT_LOCK_SECONDS } from "../../shared/fairness/seal.ts";
 import { gameIn } from "../../shared/rules/games.ts";
 import type { Currency } from "../../shared/rules/money.ts";
 import { openTable } from "../../shared/table/decide.ts";
-import { lowestRecordVersion } from "../../shared/table/format.ts";
 import type { Join } from "../../shared/table/seating.ts";
 import type { TableRef, Terms } from "../../shared/table/state.ts";
 import { refuse } from "../failures.ts";
@@ -33,29 +33,22 @@ export function termsFor({ definition, odds }: PricedGame, currency: Currency, w
   return { name: definition.name, game: gameIn(definition, currency.code), odds, currency, wallet };
 }
 
-/** What a way of dealing adds to a table's terms. */
-export function dealingTerms({ settings }: Ports, dealing: Dealing = "open"): Pick<Terms, "chain" | "timelock"> {
-  const {
-    beacon: { chain },
-    lockSeconds: seconds = DEFAULT_LOCK_SECONDS,
-  } = settings;
-  return { open: {}, sealed: { timelock: { chain, seconds } }, shared: { chain } }[dealing];
-}
-
-/** Fixes the record version for the table's life: the one asked for, or else the lowest that can state its terms. */
-export async function withRecordVersion(
+/** Adds the way of dealing and the version of the records, which hold for the table's life. */
+export async function withFairness(
   ports: Ports,
   partner: string,
   terms: Terms,
-  asked?: RecordVersion,
+  { dealing = "sealed", recordVersion = LATEST_RECORD_VERSION }: { dealing?: Dealing; recordVersion?: RecordVersion },
 ): Promise<Terms> {
-  const lowest = lowestRecordVersion(terms);
-  const version = asked ?? lowest;
-  if (version < lowest)
-    refuse("invalid-request", `recordVersion: This table's terms need version ${lowest}`, "recordVersion");
-  if (version === 1) return terms;
+  if (recordVersion !== LATEST_RECORD_VERSION) {
+    const detail = `recordVersion: New tables sign only version ${LATEST_RECORD_VERSION}. Leave the field out`;
+    refuse("invalid-request", detail, "recordVersion");
+  }
+  const { beacon, lockSeconds: seconds = DEFAULT_LOCK_SECONDS } = ports.settings;
+  const { chain } = beacon;
+  const entropy = { open: {}, sealed: { timelock: { chain, seconds } }, shared: { chain } }[dealing];
   const issuer = present((await loadKeyring(ports))[0], "the first key").jwk.kid;
-  return { ...terms, signs: { version, issuer, partner } };
+  return { ...terms, ...entropy, signs: { version: recordVersion, issuer, partner } };
 }
 
 /** Writes a table's first entry, or returns the table that got there first. Only a demo has `expiresAt`. */

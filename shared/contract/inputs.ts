@@ -4,7 +4,6 @@ import {
   DailyQuery,
   DemoRequest,
   FindPath,
-  GamesQuery,
   RecordsQuery,
   SessionPath,
   SessionRequest,
@@ -23,7 +22,7 @@ const AssetPath = z.object({ file: z.string().check(z.regex(/^[\w-]{1,80}\.js$/,
 
 /** What each route takes. */
 export const INPUTS = {
-  listGames: { query: GamesQuery },
+  listGames: {},
   homePage: {},
   getOpenApi: {},
   verifyPage: {},

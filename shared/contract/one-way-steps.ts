@@ -1,5 +1,5 @@
 // Until something named here is used, release 1 can run beside this release or take over from it.
-import type { ItemFormat } from "./storage.ts";
+type ItemFormat = 1 | 2;
 
 interface OneWayStep {
   /** Of the items that use it: 2 makes release 1 refuse them, and under 1 it reads them and ignores what is new. */

@@ -21,7 +21,6 @@ const PARAMETERS: Record<string, string> = {
   shoe: "Shoes count from 1 at each table.",
   reference: "The partner's own name for this transfer.",
   cursor: "From the page before.",
-  recordVersion: "The latest record version that the caller can read, by default 1. Later bets are left out.",
   limit: "The most rows in a page.",
   own: "Only the rounds on which this seat's bet was settled or voided. A page may then be short.",
   from: "Where the period starts.",

@@ -48,13 +48,11 @@ export const SessionPath = z.object({ id: Reference });
 export const FindPath = z.object({ id: matching(/^[\w.:@-]{1,128}$/, "a roundId or a transaction id") });
 export const TransferPath = z.object({ id: Reference, reference: Reference });
 
-/** The lowest that can state the table's terms, if left out. */
+/** A new table takes only the latest. An earlier one still names a table that signs it. */
 const recordVersion = z.optional(RecordVersion);
 export const PrivateDealing = z.enum(["open", "sealed"]);
 const dealing = z.optional(PrivateDealing);
 
-/** A bet is listed only to a caller that can read the records of a table with it. */
-export const GamesQuery = z.object({ recordVersion: z.optional(numeral(999)) });
 export const DemoRequest = z.strictObject({ game: z.optional(Slug), recordVersion, dealing });
 /** Fixed when a table opens. */
 const tableLimits = {

@@ -1,8 +1,7 @@
 // The store, which is one DynamoDB table, for the functions that use it and for the stacks, deployed and local, that make it.
 
-/** An item's `v`. A release refuses a format that it does not know, so each item gets the lowest that is safe. */
-export type ItemFormat = 1 | 2;
-export const LATEST_ITEM_FORMAT = 2;
+/** The `v` of every item that is written. Each earlier format is read, and a later one is refused. */
+export const ITEM_FORMAT = 3;
 
 export const STORE_SCHEMA = { partitionKey: "pk", sortKey: "sk", timeToLive: "ttl" } as const;
 

@@ -1,10 +1,7 @@
 // What a table's items and records ask of the release that reads them.
 
-import { present } from "../assert.ts";
 import type { StepName } from "../contract/one-way-steps.ts";
-import { parse } from "../contract/parse.ts";
 import { requireKnownVersion } from "../contract/record-versions.ts";
-import { RECORD_VERSIONS, RecordVersion } from "../contract/records.ts";
 import { NeedsUpgrade } from "../input-error.ts";
 import { requireKnownBets } from "../rules/settle.ts";
 import type { Entry, Event, TableState, Terms } from "./state.ts";
@@ -24,16 +21,6 @@ const EVENTS: Record<Event["type"], true> = {
   revealed: true,
   confirmed: true,
 };
-
-/** The lowest record version whose offer can state these terms. */
-export function lowestRecordVersion({ game, currency, timelock }: Terms): RecordVersion {
-  const states = (version: RecordVersion): boolean => {
-    const { offer } = RECORD_VERSIONS[version];
-    if (timelock && !("timelock" in offer)) return false;
-    return "value" in parse(offer.game, game) && "value" in parse<unknown>(offer.currency, currency);
-  };
-  return present(RecordVersion.def.values.find(states), "a record version for the terms");
-}
 
 /** The one-way steps that a table's terms use, with those of one of its states. They decide its items' format. */
 export function stepsAt(terms: Terms, state?: TableState): StepName[] {

@@ -47,7 +47,7 @@ export function holding(server, { table, token }) {
 }
 
 export async function demoPlayer(server) {
-  const { table, token } = await ok(server.call("POST", "/v1/demo-sessions", { body: {} }));
+  const { table, token } = await ok(server.call("POST", "/v1/demo-sessions", { body: { dealing: "open" } }));
   return holding(server, { table: table.id, token });
 }
 
@@ -60,9 +60,9 @@ export function backend(server, partner) {
     call,
     transfer,
     openTable: (id, game = "quick") => ok(call("PUT", `/v1/tables/${id}`, { game, currency: "USD" })),
-    /** Seats the player `id` in the session `id`, at a private table unless `table` is given. */
-    async seat(id, { table, buyIn, player = id, game = "punto-banco", currency = "USD" } = {}) {
-      const place = table ? { table } : { game, currency };
+    /** Seats the player `id` in the session `id`: at `table`, or else at a private one that is open, for plain HTTP. */
+    async seat(id, { table, buyIn, player = id, ...terms } = {}) {
+      const place = table ? { table } : { game: "punto-banco", currency: "USD", dealing: "open", ...terms };
       const session = await ok(call("PUT", `/v1/sessions/${id}`, { player, ...place }));
       if (buyIn) await ok(transfer(id, `${id}-in`, "buy-in", buyIn));
       return { ...holding(server, session), historyToken: session.historyToken };

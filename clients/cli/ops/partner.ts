@@ -44,7 +44,7 @@ function withTerms(command: Command, currencies: "option" | "requiredOption"): C
     .option("--games <list>", "the games that it may offer (a new partner's default: all)", listOf(String))
     .option("--allow-ips <list>", "the addresses or CIDR ranges that its API keys work from, or any", addresses)
     .addOption(
-      new Option("--dealing <way>", "for private sessions that name none (a new partner's default: open)").choices([
+      new Option("--dealing <way>", "for private sessions that name none (a new partner's default: sealed)").choices([
         "open",
         "sealed",
       ]),
@@ -71,7 +71,7 @@ function describe(partner: PartnerInfo): string {
     `Wallet      ${partner.wallet} ${partner.walletUrl ?? ""}`.trimEnd(),
     ...(partner.eventsUrl ? [`Events      ${partner.eventsUrl}`] : []),
     `Games       ${partner.games?.join(", ") ?? "all"}`,
-    `Dealing     ${partner.dealing ?? "open"}`,
+    `Dealing     ${partner.dealing ?? "sealed"}`,
     `Currencies  ${partner.currencies.map(currencyText).join(", ")}`,
     ...limitLines(partner),
     `Addresses   ${partner.allowIps?.join(", ") || "any"}`,
