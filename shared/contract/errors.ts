@@ -37,6 +37,35 @@ export const ERRORS = {
 
 export type ErrorCode = keyof typeof ERRORS;
 
+/**
+ * The refusals of a bet or a transfer that looked at the table's log, so no earlier try has moved money either.
+ * Any other 4xx speaks only for the try that got it.
+ */
+export const FINAL_CODES: readonly ErrorCode[] = [
+  "round-void",
+  "stopped",
+  "request-conflict",
+  "wrong-round",
+  "stale-commitment",
+  "betting-closed",
+  "wrong-table-kind",
+  "session-closed",
+  "bet-not-open",
+  "stake-outside-limits",
+  "insufficient-balance",
+  "balance-limit",
+  "lock-outside-window",
+  "limit-reached",
+  "too-soon",
+  "payments-pending",
+];
+
+/**
+ * The answer to a seat that is past its allowance. The bet may stand, so the code is one on which every SDK keeps it
+ * and retries. The status is not that code's usual 503, since one caller's loop must not look like an outage.
+ */
+export const PACED = { code: "unavailable", status: 429 } as const;
+
 /** The reasons of a wallet's refusal that reach the frontend. Any other text of the wallet's stays private. */
 export const WALLET_CODES = ["insufficient-funds", "player-limit", "account-blocked", "login-expired"] as const;
 export type WalletCode = (typeof WALLET_CODES)[number];
@@ -44,6 +73,8 @@ export type WalletCode = (typeof WALLET_CODES)[number];
 /** An expected "no". Decisions return it as a value. */
 export interface Refusal {
   code: ErrorCode;
+  /** The code's own if left out. */
+  status?: number;
   detail: string;
   field?: string;
   session?: string;
