@@ -1,11 +1,9 @@
 // A table's log. An entry's position is `<round>#<shoe>#<entries so far>` of the state before it.
 
-import { formatFor } from "../../shared/contract/one-way-steps.ts";
-import { requireKnownEntry, stepsAt } from "../../shared/table/format.ts";
-import type { Entry, TableRef, TableState, Terms } from "../../shared/table/state.ts";
+import { requireKnownEntry } from "../../shared/table/format.ts";
+import type { Entry, TableRef, TableState } from "../../shared/table/state.ts";
 import type { Item, PartitionKey, Ports, Range } from "../ports.ts";
 import { readEach, readUpTo } from "./read.ts";
-import { takeSteps } from "./steps.ts";
 
 export type Logged = Item<Entry>;
 
@@ -29,19 +27,14 @@ export function ttlOf({ expiresAt }: TableState): number | undefined {
 /** False if the position is taken, perhaps by this very write, retried after its reply was lost. */
 export async function append(
   ports: Ports,
-  { ref, terms }: { ref: TableRef; terms: Terms },
+  { ref }: { ref: TableRef },
   before: TableState | undefined,
   entry: Entry,
 ): Promise<boolean> {
-  const earlier = before ? stepsAt(terms, before) : [];
-  const fresh = stepsAt(terms, entry.state).filter((step) => !earlier.includes(step));
-  await takeSteps(ports, ref.partner, fresh);
   const item: Logged = {
     pk: logOf(ref),
     sk: positionAfter(before),
     data: entry,
-    // Its events may still speak of what the state before had.
-    format: formatFor([...earlier, ...fresh]),
     label: { at: entry.at, type: [...new Set(entry.events.map(({ type }) => type))].join(" ") || "state" },
     ttl: ttlOf(entry.state),
   };

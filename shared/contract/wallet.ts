@@ -16,10 +16,10 @@ export const DebitCall = z.extend(BalanceCall, {
   transactionId: Id,
   round: Ordinal,
   amount: Amount,
-  /** Release 1 sends none of these three, and a payment that it wrote has no `bets`. */
-  roundId: z.optional(RoundId),
+  roundId: RoundId,
+  roundClosed: z.boolean(),
+  /** A payment that was stored in format 1 has none. */
   bets: z.optional(Stakes),
-  roundClosed: z.optional(z.boolean()),
 });
 /** A credit or a rollback. Each debit gets exactly one of the two. */
 export const FollowingCall = z.extend(DebitCall, { debitId: Id });

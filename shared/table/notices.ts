@@ -7,10 +7,14 @@ import { type LeaveReason, type Seat, sitterOf, type TableState } from "./state.
 /** Every entry carries them, so a shared table whose events go unanswered must stop seating at some point. */
 const MAX_NOTICES = 100;
 
-export function announceClose({ state, now, hashing }: Draft, seat: Seat, reason: LeaveReason): void {
+export function announceClose({ state, terms, table, now, hashing }: Draft, seat: Seat, reason: LeaveReason): void {
   if (!seat.announced) return;
-  // A partner uses a session's id once, and the commitment tells this table from any other partner's.
-  const digest = hashing.sha256(new TextEncoder().encode(`${state.shoe.commitment}:${seat.session}`));
+  // A restored session may have closed after the backup, and been announced. Only chips still to pay are news.
+  if (reason === "restored" && (terms.wallet !== "transfer" || seat.balance === 0)) return;
+  // Nothing here changes during play, so a session has one id even if a restore closes it again.
+  const digest = hashing.sha256(
+    new TextEncoder().encode(JSON.stringify([table, state.terms, state.nonce, seat.session])),
+  );
   state.notices ??= [];
   state.notices.push({
     type: "session.closed",
