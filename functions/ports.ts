@@ -6,11 +6,15 @@ import type { VerifyBeacon } from "../shared/fairness/beacon.ts";
 
 export type PartitionKey = `${ItemKind}#${string}`;
 
-export interface Item<Data = unknown> {
+export interface Key {
   pk: PartitionKey;
   sk: string;
+}
+
+export interface Item<Data = unknown> extends Key {
   /** Of an item in a later release's format, reading this throws. So it stops no one who does not need it. */
   data: Data;
+  /** The format that it was read in. A write is always in the latest. */
   format?: number;
   /** For people who look at the store. By default, the time of the write and the item's kind. */
   label?: { at: number; type: string };
@@ -32,6 +36,8 @@ export interface Range {
 export interface Items {
   /** `next` continues the range as `after`. A page may be short of its limit. */
   query(range: Range, limit: number, after?: string): Promise<{ items: Item[]; next?: string }>;
+  /** One page of the whole store, for a migration that has no other way to find its items. */
+  scan(keyPrefix: PartitionKey, after?: Key): Promise<{ items: Item[]; next?: Key }>;
   /** False if the item is not as `expected`: absent, or with that stamp. */
   put(item: Item, expected?: "absent" | number): Promise<boolean>;
   remove(item: Item, expected: number): Promise<void>;

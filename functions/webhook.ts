@@ -12,15 +12,6 @@ export function webhookSecretPlace(partner: string): string {
   return `webhook#${partner}`;
 }
 
-/** Sealed, and oldest first. A seamless partner's are inside `wallet`, where release 1 looks for them. */
-export function secretsOf({ wallet, secrets }: Profile): string[] {
-  return wallet?.secrets ?? secrets ?? [];
-}
-
-export function withSecrets({ wallet }: Profile, secrets: string[]): Partial<Profile> {
-  return wallet ? { wallet: { ...wallet, secrets } } : { secrets };
-}
-
 /** Signs once with each live secret. */
 export async function postSigned(
   ports: Ports,
@@ -29,7 +20,7 @@ export async function postSigned(
   id: string,
   message: object,
 ): Promise<HttpOutcome> {
-  const secrets = secretsOf(profile);
+  const { secrets } = profile;
   const keyring = await loadKeyring(ports, sealedBy(present(secrets.at(-1), "a webhook secret")));
   const body = JSON.stringify(message);
   const timestamp = String(Math.floor(ports.now() / 1000));

@@ -1,4 +1,4 @@
-import { Duration, Stack } from "aws-cdk-lib";
+import { Annotations, Duration, Stack } from "aws-cdk-lib";
 import {
   Alarm,
   type AlarmProps,
@@ -89,9 +89,10 @@ function conditions(metrics: Metrics, { latencyAlarmMs }: Options): Record<strin
         expression: "MAX([money, books])",
         usingMetrics: metrics.queueAges,
       }),
-      threshold: 300,
+      // A job that has failed once is hidden for six minutes, and counts as waiting.
+      threshold: 600,
     },
-    "dead-letters": { means: "A job failed twice", metric: metrics.deadLetters, threshold: 1 },
+    "dead-letters": { means: "A job failed five times", metric: metrics.deadLetters, threshold: 1 },
     "frozen-tables": {
       means: "Restored tables are waiting to be reconciled",
       metric: own("FrozenTables", "Maximum"),
@@ -108,7 +109,11 @@ export class Alarms extends Construct {
 
   constructor(scope: Construct, id: string, metrics: Metrics, options: Options) {
     super(scope, id);
-    const { stackName, account } = Stack.of(this);
+    const { stackName, account, terminationProtection } = Stack.of(this);
+    if (terminationProtection && options.alarmEmails.length === 0 && !options.alarmsSubscribedElsewhere) {
+      const cure = "Set alarmEmails, or set alarmsSubscribedElsewhere to true if you subscribe to AlarmTopic yourself.";
+      Annotations.of(this).addError(`No one would hear the alarms of ${stackName}. ${cure}`);
+    }
     this.topic = new Topic(this, "Topic", { enforceSSL: true });
     // enforceSSL replaces the topic's default policy, which is what let alarms publish.
     this.topic.addToResourcePolicy(

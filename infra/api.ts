@@ -1,4 +1,4 @@
-import { Duration, RemovalPolicy, Stack, Validations } from "aws-cdk-lib";
+import { Duration, Fn, RemovalPolicy, Stack, Validations } from "aws-cdk-lib";
 import { AccessLogFormat } from "aws-cdk-lib/aws-apigateway";
 import {
   type CfnStage,
@@ -52,7 +52,7 @@ export class Api extends Construct {
 
   constructor(scope: Construct, id: string, functions: Functions, options: Options) {
     super(scope, id);
-    const { stackName } = Stack.of(this);
+    const { stackName, stackId } = Stack.of(this);
     const { maxAgeSeconds, allowMethods, ...cors } = CORS;
     this.http = new HttpApi(this, "Http", {
       apiName: stackName,
@@ -77,7 +77,10 @@ export class Api extends Construct {
       this.domain = domain && addGatewayDomain(this, domain);
       this.url = domain ? `https://${domain.name}` : this.http.apiEndpoint;
     }
-    this.accessLogs = new LogGroup(this, "AccessLogs", {
+    this.accessLogs = new LogGroup(this, "VendedAccessLogs", {
+      // Any other group must be named in a policy of the account that holds only 5,120 characters.
+      // The group outlives the stack, so its name has the stack's unique id.
+      logGroupName: `/aws/vendedlogs/${stackName}/${Fn.select(2, Fn.split("/", stackId))}`,
       retention: options.logRetentionDays,
       removalPolicy: RemovalPolicy.RETAIN_ON_UPDATE_OR_DELETE,
     });

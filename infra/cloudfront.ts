@@ -4,7 +4,10 @@ import {
   AllowedMethods,
   CachePolicy,
   Distribution,
+  OriginRequestCookieBehavior,
+  OriginRequestHeaderBehavior,
   OriginRequestPolicy,
+  OriginRequestQueryStringBehavior,
   ViewerProtocolPolicy,
 } from "aws-cdk-lib/aws-cloudfront";
 import { HttpOrigin } from "aws-cdk-lib/aws-cloudfront-origins";
@@ -44,9 +47,20 @@ export function addCloudFront(
   });
   const secret = stored.secretValue.unsafeUnwrap();
 
+  const originRequestPolicy = new OriginRequestPolicy(scope, "CloudFrontRequests", {
+    // These names are shared by all regions of an account.
+    originRequestPolicyName: `${Stack.of(scope).stackName}-${Stack.of(scope).region}`,
+    // This forwards Authorization, and adds CloudFront-Viewer-Address.
+    headerBehavior: OriginRequestHeaderBehavior.denyList("host"),
+    queryStringBehavior: OriginRequestQueryStringBehavior.all(),
+    // Where cookies are forwarded, CloudFront does not support If-None-Match, and a poll would lose its 304.
+    cookieBehavior: OriginRequestCookieBehavior.none(),
+  });
   const distribution = new Distribution(scope, "CloudFront", {
     comment: Stack.of(scope).stackName,
     webAclId: webAclArn,
+    // The gateway has only IPv4, so those are the addresses that partners have on their lists.
+    enableIpv6: false,
     domainNames: domain && [domain.name],
     certificate: domain && certificateOf(scope, domain),
     defaultBehavior: {
@@ -54,8 +68,7 @@ export function addCloudFront(
       allowedMethods: AllowedMethods.ALLOW_ALL,
       viewerProtocolPolicy: ViewerProtocolPolicy.HTTPS_ONLY,
       cachePolicy: CachePolicy.CACHING_DISABLED,
-      // This forwards Authorization, and adds CloudFront-Viewer-Address.
-      originRequestPolicy: OriginRequestPolicy.ALL_VIEWER_EXCEPT_HOST_HEADER,
+      originRequestPolicy,
     },
     errorResponses: CACHED_ERRORS.map((httpStatus) => ({ httpStatus, ttl: Duration.seconds(0) })),
   });

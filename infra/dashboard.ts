@@ -40,7 +40,11 @@ export function addDashboard(scope: Construct, metrics: Metrics, alarms: Alarm[]
         graph(
           "Background work",
           [own("Sweeps", "Sum", minute)],
-          [own("UnsweptTables", "Sum", minute), own("FrozenTables", "Sum", minute)],
+          [
+            own("UnsweptTables", "Sum", minute),
+            own("FrozenTables", "Sum", minute),
+            own("PendingMigrations", "Maximum"),
+          ],
         ),
         graph("Beacon delay", [own("BeaconDelay", "Maximum")]),
       ],

@@ -65,7 +65,12 @@ export class Functions extends Construct {
       id: "AwsSolutions-L1",
       reason: "The runtime is the one that the bundles are tested on, and changes only with those tests.",
     });
-    this.scheduleSweeps();
+    this.runEachMinute("Sweep0", this.named("sweeper"));
+    const migrate = this.named("migrate");
+    this.runEachMinute("Migrations", migrate);
+    // A migrated item is of no use to a function that still runs the release before.
+    migrate.node.addDependency(...[...this.byName.values()].filter((lambda) => lambda !== migrate));
+    if (options.runInVpc) this.keepAwake("ops", "support");
   }
 
   named(name: FunctionName): Lambda {
@@ -78,16 +83,17 @@ export class Functions extends Construct {
     return [...this.byName].flatMap(([name, lambda]) => (serving.has(name) ? [lambda] : []));
   }
 
-  private scheduleSweeps(): void {
-    const sweeper = this.named("sweeper");
+  /** Lambda takes the network from a function that has been idle for 14 days, and an emergency stop cannot wait for it. */
+  private keepAwake(...names: FunctionName[]): void {
+    const event = RuleTargetInput.fromObject({ command: "getServiceStop" });
+    const targets = names.map((name) => new LambdaFunction(this.named(name), { event }));
+    new Rule(this, "KeepAwake", { schedule: Schedule.rate(Duration.days(1)), targets });
+  }
+
+  private runEachMinute(id: string, lambda: Lambda): void {
     // The next minute's run is the retry.
     const once = { retryAttempts: 0, maxEventAge: Duration.minutes(1) };
-    sweeper.configureAsyncInvoke(once);
-    // The dispatcher ignores its event. This one makes release 1's sweeper take every shard, should it come back.
-    const event = RuleTargetInput.fromObject({ part: 0, parts: 1 });
-    new Rule(this, "Sweep0", {
-      schedule: Schedule.rate(Duration.minutes(1)),
-      targets: [new LambdaFunction(sweeper, { event, ...once })],
-    });
+    lambda.configureAsyncInvoke(once);
+    new Rule(this, id, { schedule: Schedule.rate(Duration.minutes(1)), targets: [new LambdaFunction(lambda, once)] });
   }
 }

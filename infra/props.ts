@@ -4,7 +4,6 @@ import { between, matching } from "../shared/contract/fields.ts";
 import type { GameFile } from "../shared/contract/game-file.ts";
 import { ROUTES, type RouteName } from "../shared/contract/routes.ts";
 import { DEFAULT_IDLE_SECONDS, DEFAULT_TOKEN_SECONDS } from "../shared/contract/settings.ts";
-import { REGISTER_SHARDS } from "../shared/contract/storage.ts";
 
 /** The periods that CloudWatch Logs offers. */
 const RETENTION_DAYS = [
@@ -72,8 +71,6 @@ export const Props = z.strictObject({
   /** Other limits for single routes, by their OpenAPI operation id. */
   routeThrottles: z._default(z.partialRecord(z.enum(Object.keys(ROUTES) as RouteName[]), Throttle), {}),
   memoryMb: z._default(between(256, 10_240), 512),
-  /** Accepted and ignored: the queues spread the background work. */
-  sweeperParts: z._default(between(1, REGISTER_SHARDS), 1),
   /** How long a player's token lasts. */
   tokenSeconds: z._default(between(60, 86_400), DEFAULT_TOKEN_SECONDS),
   /** How long a session may go unused before it is closed. */
@@ -81,6 +78,8 @@ export const Props = z.strictObject({
   logRetentionDays: z._default(z.literal(RETENTION_DAYS), 90),
   /** Addresses to subscribe to the alarm topic. */
   alarmEmails: z._default(z.array(z.email()), []),
+  /** Says that you subscribe to the alarm topic yourself, so that a protected stack needs no `alarmEmails`. */
+  alarmsSubscribedElsewhere: z._default(z.boolean(), false),
   /** The p99 of the API's latency above which the `latency` alarm fires. */
   latencyAlarmMs: z._default(between(10, 30_000), 2000),
   /** A DynamoDB table restored from a backup, to use in place of the stack's own. Read docs/runbook.md first. */

@@ -20,7 +20,7 @@ function allow(lambda: Lambda, queue: Queue, ...actions: string[]): void {
 /** The dispatcher's way to the workers. Nothing on a queue needs keeping: the next minute sends it all again. */
 export class Queues extends Construct {
   readonly byName: Record<QueueName, Queue>;
-  /** Jobs of either queue that failed twice. */
+  /** Jobs of either queue that failed five times. */
   readonly deadLetters: Queue;
 
   constructor(scope: Construct, id: string, functions: Functions) {
@@ -32,10 +32,11 @@ export class Queues extends Construct {
   private addQueue(name: QueueName, functions: Functions): Queue {
     const queue = new Queue(this, name, {
       ...SECURED,
-      visibilityTimeout: Duration.seconds(2 * timeoutSeconds(name)),
-      // A long outage thus leaves little to work through.
-      retentionPeriod: Duration.minutes(15),
-      deadLetterQueue: { queue: this.deadLetters, maxReceiveCount: 2 },
+      // Both figures are AWS's advice, which leaves Lambda room to try a throttled job again.
+      visibilityTimeout: Duration.seconds(6 * timeoutSeconds(name)),
+      deadLetterQueue: { queue: this.deadLetters, maxReceiveCount: 5 },
+      // Just over those five tries, so that a long outage leaves little to work through.
+      retentionPeriod: Duration.minutes(40),
     });
     const dispatcher = functions.named("sweeper");
     dispatcher.addEnvironment(QUEUE_ENV[name], queue.queueUrl);

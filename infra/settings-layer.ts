@@ -1,3 +1,4 @@
+import { hash } from "node:crypto";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Stack } from "aws-cdk-lib";
@@ -32,6 +33,9 @@ export function addSettingsLayer(scope: Construct, { games, tokenSeconds, idleSe
     idleSeconds,
     local: false,
   };
-  const code = readableCode(scope, "settings", (folder) => writeFileSync(join(folder, FILE), JSON.stringify(settings)));
-  return new LayerVersion(scope, "Settings", { code, description: "Fairshoe's settings" });
+  const text = JSON.stringify(settings);
+  const code = readableCode(scope, "settings", (folder) => writeFileSync(join(folder, FILE), text));
+  // Other settings make another resource, since a deployment with --no-rollback may not replace one.
+  const id = `Settings${hash("sha256", text).slice(0, 8)}`;
+  return new LayerVersion(scope, id, { code, description: "Fairshoe's settings" });
 }

@@ -13,10 +13,12 @@ export class FairshoeStack extends Stack {
 
   constructor(scope: Construct, id: string, props: FairshoeStackProps = {}) {
     super(scope, id, props);
-    this.terminationProtection = (props.terminationProtection ?? true) && !isFirstDeploy(this);
+    this.terminationProtection = props.terminationProtection ?? true;
     checkStrayProps(this, props);
     const own = Object.fromEntries(Object.entries(props).filter(([name]) => name in Props.shape));
     this.fairshoe = new Fairshoe(this, "Fairshoe", own);
+    // Only now, so that a first deployment is held to what a protected stack needs.
+    if (isFirstDeploy(this)) this.terminationProtection = false;
 
     const { api, storage, functions, alarms } = this.fairshoe;
     const outputs = {

@@ -35,7 +35,8 @@ export class Storage extends Construct {
     );
     if (name === "public") return items;
     // For the time of its creation, which tells a table from a backup restored under its name.
-    items.push(new PolicyStatement({ actions: ["dynamodb:DescribeTable"], resources: [this.table.tableArn] }));
+    const actions = ["dynamodb:DescribeTable", ...(name === "migrate" ? ["dynamodb:Scan"] : [])];
+    items.push(new PolicyStatement({ actions, resources: [this.table.tableArn] }));
     if (name === "sweeper" || name === "books") return items;
     const secret = new PolicyStatement({
       actions: ["secretsmanager:GetSecretValue", ...(name === "ops" ? ["secretsmanager:PutSecretValue"] : [])],

@@ -4,61 +4,37 @@ import type { ItemKind } from "../shared/contract/storage.ts";
 
 type Access = Partial<Record<"Query" | "PutItem" | "DeleteItem", (ItemKind | "log#demo")[]>>;
 
-const OPS_READS: ItemKind[] = [
-  "home",
-  "log",
-  "terms",
-  "service",
-  "step",
-  "catalog",
-  "register",
-  "swept",
-  "partners",
-  "partner",
-  "stop",
-  "stop-history",
-];
+/** `stop` has the stops of earlier formats, which hold until they are migrated. */
+const STOPS: ItemKind[] = ["service", "partner", "switch", "stop"];
+const TABLES: ItemKind[] = ["home", "log", "terms"];
+const OPS_READS: ItemKind[] = [...TABLES, ...STOPS, "stop-history", "catalog", "register", "swept", "partners"];
 
-/** Every read is a Query. BatchWriteItem is never used, as its permission would allow deleting too. */
+/** BatchWriteItem is never used, as its permission would allow deleting too. */
 export const STORE_ACCESS: Record<FunctionName, Access> = {
   public: {},
   // It reads its table back when the AWS SDK's retry of a write fails against that very write.
-  demo: { Query: ["home", "log#demo", "terms", "service"], PutItem: ["log#demo", "terms", "step", "catalog"] },
+  demo: { Query: ["home", "log#demo", "terms", "service"], PutItem: ["log#demo", "terms", "catalog"] },
   // A session's claim says where in a shared table's log its own rounds start.
-  player: { Query: ["home", "log", "terms", "service", "partner", "stop", "claim", "pace"], PutItem: ["log", "pace"] },
+  player: { Query: [...TABLES, ...STOPS, "claim", "pace"], PutItem: ["log", "pace"] },
   partner: {
-    Query: [
-      "home",
-      "log",
-      "terms",
-      "service",
-      "register",
-      "partner",
-      "stop",
-      "stop-history",
-      "claim",
-      "lookup",
-      "departure",
-      "rows",
-      "daily",
-      "totals",
-      "swept",
-    ],
-    PutItem: ["log", "terms", "step", "catalog", "register", "partner", "stop", "stop-history", "claim", "lookup"],
-    DeleteItem: ["stop"],
+    Query: [...TABLES, ...STOPS, "stop-history", "register", "claim", "lookup", "departure", "rows", "totals", "swept"],
+    PutItem: ["log", "terms", "catalog", "register", "partner", "switch", "stop-history", "claim", "lookup"],
   },
   sweeper: { Query: ["home", "register", "partners"], PutItem: ["home"] },
-  money: { Query: ["home", "log", "terms", "partner", "register", "claim"], PutItem: ["log"] },
+  money: { Query: [...TABLES, "partner", "register", "claim"], PutItem: ["log", "swept"] },
   books: {
-    Query: ["home", "log", "terms", "register", "swept", "rows", "daily", "totals"],
-    PutItem: ["register", "swept", "departure", "lookup", "rows", "daily", "totals"],
+    Query: [...TABLES, "register", "swept", "rows", "totals"],
+    PutItem: ["register", "swept", "departure", "lookup", "rows", "totals"],
     DeleteItem: ["register"],
+  },
+  migrate: {
+    Query: [...TABLES, "migration", "partners", "partner", "stop", "stop-history", "catalog"],
+    PutItem: ["migration", "partner", "switch", "stop-history", "lookup", "claim"],
   },
   support: { Query: OPS_READS },
   ops: {
     // A claim has the metadata for a payment that ops retry.
     Query: [...OPS_READS, "claim"],
-    PutItem: ["home", "log", "service", "step", "lookup", "partners", "partner", "stop", "stop-history"],
-    DeleteItem: ["stop"],
+    PutItem: ["home", "log", "service", "partners", "partner", "switch", "stop-history"],
   },
 };

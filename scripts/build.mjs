@@ -5,7 +5,7 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 import { build } from "esbuild";
 import { buildWeb } from "./build-web.mjs";
 
-const FUNCTIONS = ["public", "demo", "player", "partner", "sweeper", "money", "books", "ops", "support"];
+const FUNCTIONS = ["public", "demo", "player", "partner", "sweeper", "money", "books", "migrate", "ops", "support"];
 
 const LIBRARY = {
   client: "clients/sdk/index.ts",

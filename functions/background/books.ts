@@ -2,6 +2,7 @@
 import { BooksJob } from "../../shared/contract/jobs.ts";
 import { isFinished, isFrozenIn } from "../../shared/table/state.ts";
 import { IN_FLIGHT_MS } from "../books/freshness.ts";
+import { idleThrough } from "../books/idle.ts";
 import { post } from "../books/post.ts";
 import type { Item, Ports } from "../ports.ts";
 import { entriesFrom, lastEntry, positionAfter } from "../store/log.ts";
@@ -57,7 +58,11 @@ export function booksHandler(ports: Ports): Worker {
   return queueWorker(ports, BooksJob, async (shift, job) => {
     if (job.type === "tally") return tally(shift, job.partner);
     const { app, hasTime } = shift;
-    const tables = (await registeredIn(app, job.shard, job)).map((item) => ({ ref: refOf(item), item }));
+    const [registered, idle] = await Promise.all([
+      registeredIn(app, job.shard, job),
+      idleThrough(app, job, job.sentAt),
+    ]);
+    const tables = registered.map((item) => ({ ref: refOf(item), item })).filter(({ ref }) => !idle(ref.id));
     await visitEach(app, rotated(app, tables), TABLES_AT_ONCE, async ({ item }) => hasTime() && postTable(shift, item));
   });
 }

@@ -4,7 +4,7 @@ import type { Job } from "../../shared/contract/jobs.ts";
 import { REGISTER_SHARDS } from "../../shared/contract/storage.ts";
 import type { App, Ports } from "../ports.ts";
 import { markHome } from "../store/home.ts";
-import { readEach } from "../store/read.ts";
+import { partnerIds } from "../store/partners.ts";
 import { refOf, registeredIn } from "../store/register.ts";
 import { type AppContext, count, observed } from "../telemetry.ts";
 
@@ -19,11 +19,12 @@ async function jobsOf(app: App, shard: number): Promise<Job[]> {
     if (!tablesOf.get(partner)?.push(id)) tablesOf.set(partner, [id]);
   }
   const jobs: Job[] = [];
+  const sentAt = app.now();
   for (const [partner, ids] of tablesOf) {
-    jobs.push({ type: "pay", partner, shard, sentAt: app.now() });
+    jobs.push({ type: "pay", partner, shard, sentAt });
     for (let at = 0; at < ids.length; at += TABLES_A_POST) {
       const some = ids.slice(at, at + TABLES_A_POST);
-      jobs.push({ type: "post", partner, shard, first: some[0] as string, last: some.at(-1) as string });
+      jobs.push({ type: "post", partner, shard, sentAt, first: some[0] as string, last: some.at(-1) as string });
     }
   }
   return jobs;
@@ -32,7 +33,7 @@ async function jobsOf(app: App, shard: number): Promise<Job[]> {
 /** A partner with no open table needs one too, or its `completeThrough` would stand still. */
 async function tallies(app: App): Promise<Job[]> {
   const jobs: Job[] = [];
-  for await (const { sk } of readEach(app, { pk: "partners#all" })) jobs.push({ type: "tally", partner: sk });
+  for await (const partner of partnerIds(app)) jobs.push({ type: "tally", partner });
   return jobs;
 }
 

@@ -1,6 +1,7 @@
 // A partner's books are complete as far as the least of its registrations says. Rounds before then can be added up.
 import { REGISTER_SHARDS } from "../../shared/contract/storage.ts";
 import { IN_FLIGHT_MS, loadProgress, saveProgress } from "../books/freshness.ts";
+import { idleThrough } from "../books/idle.ts";
 import { addUp } from "../books/quarters.ts";
 import type { App, Item } from "../ports.ts";
 import { type Registration, refOf, registeredIn } from "../store/register.ts";
@@ -23,11 +24,17 @@ function postedThrough(item: Item<Registration>): number {
 async function slowestTable(app: App, partner: string): Promise<{ through: number; table?: string }> {
   // This holds for any table that is registered too late to be listed.
   let slowest: { through: number; table?: string } = { through: app.now() - IN_FLIGHT_MS };
-  const shards = Array.from({ length: REGISTER_SHARDS }, (_, shard) => registeredIn(app, shard, { partner }));
-  for (const item of (await Promise.all(shards)).flat()) {
-    const through = postedThrough(item);
-    if (through < slowest.through) slowest = { through, table: refOf(item).id };
-  }
+  const lookAt = async (shard: number): Promise<void> => {
+    const registered = await registeredIn(app, shard, { partner });
+    if (registered.length === 0) return;
+    const idle = await idleThrough(app, { partner, shard });
+    for (const item of registered) {
+      const table = refOf(item).id;
+      const through = Math.max(postedThrough(item), idle(table));
+      if (through < slowest.through) slowest = { through, table };
+    }
+  };
+  await Promise.all(Array.from({ length: REGISTER_SHARDS }, (_, shard) => lookAt(shard)));
   return slowest;
 }
 

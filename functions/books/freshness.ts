@@ -31,14 +31,14 @@ export async function saveProgress(
   await ports.items.put({ pk: keyOf(partner), sk: "progress", data, stamp }, read?.stamp ?? "absent");
 }
 
-/** Release 1's sweeper marks each shard for all partners. Its marks count before the first tally, or in its place. */
-async function sweptByRelease1(ports: Ports): Promise<number> {
+/** Format 1 has one mark for each shard of the register, which holds for all partners. */
+async function sweptInFormat1(ports: Ports): Promise<number> {
   const marks = await readUpTo<number>(ports, { pk: "swept#shards" }, REGISTER_SHARDS);
   return marks.length < REGISTER_SHARDS ? 0 : Math.min(...marks.map(({ data }) => data));
 }
 
 /** Read this before the books that it speaks of. */
 export async function progressOf(ports: Ports, partner: string): Promise<Progress> {
-  const [own, swept] = await Promise.all([loadProgress(ports, partner), sweptByRelease1(ports)]);
-  return { through: Math.max(own?.data.through ?? 0, swept), totalled: own?.data.totalled ?? 0 };
+  const own = (await loadProgress(ports, partner))?.data;
+  return own?.through ? own : { through: await sweptInFormat1(ports), totalled: 0 };
 }

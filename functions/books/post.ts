@@ -1,7 +1,6 @@
 // Follows one table's log into the partner's books.
 
 import { present } from "../../shared/assert.ts";
-import type { RoundRow } from "../../shared/contract/partner-answers.ts";
 import { betEntries } from "../../shared/rules/settle.ts";
 import { type Dealt, type Entry, type Event, eventsOf, isShared, type Terms } from "../../shared/table/state.ts";
 import type { App } from "../ports.ts";
@@ -10,7 +9,6 @@ import type { Logged } from "../store/log.ts";
 import { indexEntry } from "../store/lookup.ts";
 import type { Table } from "../table/commit.ts";
 import { count, gauge } from "../telemetry.ts";
-import { addToDaily } from "./daily.ts";
 import { saveRow } from "./row-index.ts";
 import { rowsOf } from "./rows.ts";
 
@@ -44,19 +42,15 @@ function measure(app: App, terms: Terms, entry: Entry): void {
 }
 
 export async function post(app: App, { ref, terms }: Pick<Table, "ref" | "terms">, batch: Logged[]): Promise<void> {
-  const dealt: { seq: number; row: RoundRow }[] = [];
   // One entry at a time, since a player's rows share a partition and many tables are swept at once.
   for (const logged of batch) {
-    const rounds = rowsOf("rounds", ref, terms, logged);
     await Promise.all([
       indexEntry(app, { ref, terms, entry: logged.data }),
-      ...rounds.map((row) => saveRow(app, ref, "rounds", row)),
+      ...rowsOf("rounds", ref, terms, logged).map((row) => saveRow(app, ref, "rounds", row)),
       ...rowsOf("movements", ref, terms, logged).map((row) => saveRow(app, ref, "movements", row)),
       ...(isShared(terms) ? eventsOf(logged.data, "left") : []).map((left) => saveDeparture(app, ref.partner, left)),
     ]);
-    for (const { row } of rounds) if (row.status !== "void") dealt.push({ seq: logged.data.state.seq, row });
   }
-  await addToDaily(app, ref, dealt);
   for (const { data } of batch) measure(app, terms, data);
   const surplus = terms.wallet === "seamless" ? voidSurplus(batch.flatMap(({ data }) => data.events)) : 0;
   if (surplus !== 0) gauge(app, "VoidSurplus", surplus, { Partner: ref.partner });

@@ -3,7 +3,6 @@ import type { DailyRow } from "../../shared/contract/partner-answers.ts";
 import { toIso } from "../../shared/fairness/encoding.ts";
 import { Refused } from "../failures.ts";
 import type { Ports } from "../ports.ts";
-import { tableTotalsOn } from "./daily.ts";
 import type { Progress } from "./freshness.ts";
 import { QUARTER_MS, quarterOf, quarterTotals } from "./quarters.ts";
 import { roundsByShard } from "./row-index.ts";
@@ -44,15 +43,9 @@ export async function dailyReport(ports: Ports, query: ReportQuery, progress: Pr
   while (from < to && !byDay.has(dayAt(from))) from += QUARTER_MS;
   while (from < to && !byDay.has(dayAt(to - 1))) to -= QUARTER_MS;
 
-  // The tallies are behind while they work through what release 1 posted.
-  const behind = progress.totalled === 0 || progress.totalled < Math.min(progress.through, to);
-  if (behind && timeZone === "UTC") {
-    await Promise.all(
-      [...byDay].map(async ([day, totals]) => {
-        for await (const { data } of tableTotalsOn(ports, partner, day)) totals.add(data);
-      }),
-    );
-  } else if (from < to) {
+  if (from < to) {
+    // The tallies are behind while they work through rows that were posted before there were any.
+    const behind = progress.totalled === 0 || progress.totalled < Math.min(progress.through, to);
     const backlog = behind ? Math.max(from, quarterOf(progress.totalled)) : to;
     for await (const { start, totals } of quarterTotals(ports, partner, from, backlog)) addAt(start, totals);
     if (backlog < to) await addBacklog(ports, partner, { from: toIso(backlog), to: toIso(to) }, addAt);
@@ -70,7 +63,7 @@ async function addBacklog(
   for (const rows of roundsByShard(ports, partner, () => range)) {
     for await (const { data: row } of rows) {
       if (ports.now() > giveUpAt) {
-        const detail = "These days are still being added up for time zones. A report in UTC is ready.";
+        const detail = "These days are still being added up. Ask for fewer, or try again soon.";
         throw new Refused({ code: "unavailable", detail, retryAfterSeconds: 60 });
       }
       if (row.status !== "void") addAt(Date.parse(row.time), [row]);

@@ -7,6 +7,7 @@ import {
   PutItemCommand,
   type PutItemInput,
   QueryCommand,
+  ScanCommand,
 } from "@aws-sdk/client-dynamodb";
 import { present } from "../../shared/assert.ts";
 import { ITEM_FORMAT } from "../../shared/contract/storage.ts";
@@ -43,6 +44,7 @@ function decode({ pk, sk, v, data, stamp }: Attributes): Item {
   return {
     pk: pk?.S as PartitionKey,
     sk: sk?.S as string,
+    format: Number(v?.N),
     stamp: stamp && Number(stamp.N),
     get data(): unknown {
       if (!(Number(v?.N) <= ITEM_FORMAT)) throw new NeedsUpgrade(`Item ${pk?.S} ${sk?.S} has format ${v?.N}`);
@@ -89,6 +91,18 @@ export function dynamoItems(client: DynamoDBClient, TableName: string): Items {
       });
       const { Items = [], LastEvaluatedKey } = await client.send(command).catch(unavailable);
       return { items: Items.map(decode), next: LastEvaluatedKey?.sk?.S };
+    },
+
+    async scan(keyPrefix, after) {
+      const command = new ScanCommand({
+        TableName,
+        ConsistentRead: true,
+        FilterExpression: "begins_with(pk, :prefix)",
+        ExpressionAttributeValues: { ":prefix": { S: keyPrefix } },
+        ExclusiveStartKey: after && { pk: { S: after.pk }, sk: { S: after.sk } },
+      });
+      const { Items = [], LastEvaluatedKey: last } = await client.send(command).catch(unavailable);
+      return { items: Items.map(decode), next: last && { pk: last.pk?.S as PartitionKey, sk: last.sk?.S as string } };
     },
 
     put: (item, expected) =>

@@ -22,7 +22,7 @@ import { existingPartner } from "./partner-info.ts";
 const PAGE_MS = 5000;
 const MAX_FAULTS_A_PAGE = 100;
 /** A position in the catalog, then a space and the position of the last entry that was checked, if any. */
-export const CATALOG_CURSOR = /^\d\d#[\w#.:@-]+( [\d#]{34})?$/;
+const CATALOG_CURSOR = /^\d\d#[\w#.:@-]+( [\d#]{34})?$/;
 
 interface Run {
   app: App;

@@ -16,10 +16,8 @@ import type { App, Ports } from "../ports.ts";
 import { findHome, markHome } from "../store/home.ts";
 import { type AppContext, observed } from "../telemetry.ts";
 import { audit } from "./audit.ts";
-import { indexTables } from "./index-tables.ts";
 import * as keys from "./keys.ts";
 import { readLog } from "./log.ts";
-import { listOneWaySteps } from "./one-way-steps.ts";
 import * as partners from "./partners.ts";
 import * as serviceStop from "./service-stop.ts";
 import * as tables from "./tables.ts";
@@ -31,8 +29,6 @@ const COMMANDS: { [Name in OpsName]: (app: App, input: OpsInput<Name>) => Promis
   ...serviceStop,
   audit,
   readLog,
-  indexTables,
-  listOneWaySteps,
 };
 
 async function run(app: App, { command, ...input }: OpsEvent, readOnly: boolean): Promise<OpsReply> {

@@ -1,6 +1,7 @@
-import type { OpsInput, PartnerInfo, PartnerLimits } from "../../shared/contract/ops.ts";
+import { MAX_CURRENCIES, type OpsInput, type PartnerInfo, type PartnerLimits } from "../../shared/contract/ops.ts";
 import type { Currency } from "../../shared/rules/money.ts";
 import { refuse } from "../failures.ts";
+import { limitsInGame } from "../partner/table-terms.ts";
 import type { Ports } from "../ports.ts";
 import { chooseGame } from "../table/open.ts";
 
@@ -39,6 +40,22 @@ export function checkOffering(
   });
 }
 
+/** A currency that is named again keeps its place, and its label unless it is given another. */
+export function changedCurrencies(
+  { currencies: added = [], removeCurrencies: removed = [] }: OpsInput<"updatePartner">,
+  before: Currency[],
+): Currency[] {
+  const byCode = new Map(before.map((currency) => [currency.code, currency]));
+  for (const code of new Set(removed)) {
+    if (added.some((each) => each.code === code)) refuse("invalid-request", `${code} is both added and removed.`);
+    if (!byCode.delete(code)) refuse("not-offered", `The partner does not offer ${code}.`, "removeCurrencies");
+  }
+  for (const each of added) byCode.set(each.code, { ...each, label: each.label ?? byCode.get(each.code)?.label });
+  if (byCode.size < 1 || byCode.size > MAX_CURRENCIES)
+    refuse("limit-reached", `A partner has 1 to ${MAX_CURRENCIES} currencies.`, "currencies");
+  return [...byCode.values()];
+}
+
 function merged<T>(
   before: Record<string, T> = {},
   changes: Record<string, T | null> = {},
@@ -72,12 +89,9 @@ export function changedLimits(
   return { limits, ceilings };
 }
 
-/** A game's own limits are counted in cents, which suits few other currencies. */
 export function currenciesWithoutLimits({ settings }: Ports, { games, currencies, limits }: PartnerInfo): string[] {
   const offered = settings.games.filter(({ definition }) => games?.includes(definition.id) ?? true);
-  const hasLimits = (code: string): boolean =>
-    code === "USD" ||
-    limits?.[code] !== undefined ||
-    offered.every(({ definition }) => definition.currencyLimits[code]);
-  return currencies.map(({ code }) => code).filter((code) => !hasLimits(code));
+  const hasLimits = (currency: Currency): boolean =>
+    limits?.[currency.code] !== undefined || offered.every(({ definition }) => limitsInGame(definition, currency));
+  return currencies.filter((currency) => !hasLimits(currency)).map(({ code }) => code);
 }

@@ -1,4 +1,5 @@
 import type { OpsInput, OpsResults, PartnerInfo } from "../../shared/contract/ops.ts";
+import { ITEM_FORMAT } from "../../shared/contract/storage.ts";
 import { refuse } from "../failures.ts";
 import { newApiKey } from "../keys/api-keys.ts";
 import { loadKeyring } from "../keys/keyring.ts";
@@ -7,11 +8,17 @@ import type { App } from "../ports.ts";
 import * as stops from "../stops.ts";
 import { allPartners, DEMO_PARTNER, loadPartner, type Partner, type Profile, saveProfile } from "../store/partners.ts";
 import { listed } from "../store/register.ts";
-import { takeSteps } from "../store/steps.ts";
 import { findTable, statusOf } from "../table/commit.ts";
-import { secretsOf, webhookSecretPlace, withSecrets } from "../webhook.ts";
+import { webhookSecretPlace } from "../webhook.ts";
 import { existingPartner, partnerInfo } from "./partner-info.ts";
-import { changedLimits, checkOffering, currenciesWithoutLimits, eventsAddress, walletBase } from "./partner-rules.ts";
+import {
+  changedCurrencies,
+  changedLimits,
+  checkOffering,
+  currenciesWithoutLimits,
+  eventsAddress,
+  walletBase,
+} from "./partner-rules.ts";
 
 type Named = { partner: string };
 type Changed = { partner: PartnerInfo };
@@ -19,11 +26,7 @@ type Changed = { partner: PartnerInfo };
 const MAX_LIVE = 2;
 
 async function change(app: App, read: Partner, changes: Partial<Profile>): Promise<Changed> {
-  return { partner: partnerInfo(app, await saveProfile(app, read, { ...read.profile, ...changes })) };
-}
-
-function walletOf({ profile }: Partner): NonNullable<Profile["wallet"]> {
-  return profile.wallet ?? refuse("wrong-table-kind", "The partner has a transfer wallet, for good.", "partner");
+  return { partner: await partnerInfo(app, await saveProfile(app, read, { ...read.profile, ...changes })) };
 }
 
 async function newWebhookSecret(app: App, partner: string): Promise<{ webhookSecret: string; sealed: string }> {
@@ -32,21 +35,16 @@ async function newWebhookSecret(app: App, partner: string): Promise<{ webhookSec
   return { webhookSecret: `whsec_${secret.toString("base64")}`, sealed };
 }
 
-/** The change to a profile for its events URL. A partner with no webhook secret yet gets one with it. */
-async function withEvents(
-  app: App,
-  profile: Profile,
-  url: string | null | undefined,
-): Promise<{ changes: Partial<Profile>; webhookSecret?: string }> {
-  if (url === undefined) return { changes: {} };
-  const eventsUrl = url === null ? undefined : eventsAddress(app, url);
-  if (!eventsUrl || secretsOf(profile).length > 0) return { changes: { eventsUrl } };
-  const { webhookSecret, sealed } = await newWebhookSecret(app, profile.id);
-  return { changes: { eventsUrl, secrets: [sealed] }, webhookSecret };
+/** A partner gets its first webhook secret with its first URL to call. */
+async function saveTerms(app: App, read: Partner | undefined, profile: Profile): Promise<OpsResults["updatePartner"]> {
+  const needsSecret = profile.secrets.length === 0 && (profile.wallet || profile.eventsUrl);
+  const issued = needsSecret ? await newWebhookSecret(app, profile.id) : undefined;
+  const saved = await saveProfile(app, read, issued ? { ...profile, secrets: [issued.sealed] } : profile);
+  const partner = await partnerInfo(app, saved);
+  return { partner, webhookSecret: issued?.webhookSecret, withoutLimits: currenciesWithoutLimits(app, partner) };
 }
 
-function liveSecrets({ profile }: Partner): string[] {
-  const secrets = secretsOf(profile);
+function liveSecrets({ profile: { secrets } }: Partner): string[] {
   if (secrets.length > 0) return secrets;
   refuse(
     "wrong-table-kind",
@@ -56,64 +54,55 @@ function liveSecrets({ profile }: Partner): string[] {
 }
 
 export async function createPartner(app: App, input: OpsInput<"createPartner">): Promise<OpsResults["createPartner"]> {
-  const { partner: id, games, currencies, walletUrl, allowIps } = input;
+  const { partner: id, games, dealing, currencies, walletUrl, eventsUrl, allowIps } = input;
   if (id === DEMO_PARTNER || (await loadPartner(app, id, 0))) {
     refuse("request-conflict", `The name ${id} is taken.`, "partner");
   }
   checkOffering(app, input);
   const { apiKey, stored } = await newApiKey(app, id);
-  const { webhookSecret, sealed } = await newWebhookSecret(app, id);
-  const wallet = walletUrl === undefined ? undefined : { url: walletBase(app, walletUrl), secrets: [sealed] };
-  const profile = {
+  const created = await saveTerms(app, undefined, {
     id,
     home: app.home,
+    firstFormat: ITEM_FORMAT,
     games,
-    dealing: input.dealing,
+    dealing,
     currencies,
     ...changedLimits(input, currencies),
     keys: [stored],
     allowIps,
-    wallet,
-  };
-  if (allowIps?.length) await takeSteps(app, id, ["allow-ips"]);
-  const events = await withEvents(app, profile, input.eventsUrl);
-  const partner = partnerInfo(app, await saveProfile(app, undefined, { ...profile, ...events.changes }));
-  return {
-    partner,
-    apiKey,
-    webhookSecret: wallet ? webhookSecret : events.webhookSecret,
-    withoutLimits: currenciesWithoutLimits(app, partner),
-  };
+    wallet: walletUrl === undefined ? undefined : { url: walletBase(app, walletUrl) },
+    eventsUrl: eventsUrl === undefined ? undefined : eventsAddress(app, eventsUrl),
+    secrets: [],
+  });
+  return { ...created, apiKey };
 }
 
 export async function updatePartner(app: App, input: OpsInput<"updatePartner">): Promise<OpsResults["updatePartner"]> {
   const read = await existingPartner(app, input.partner);
-  const { games = read.profile.games, currencies = read.profile.currencies, walletUrl } = input;
-  const { dealing = read.profile.dealing } = input;
-  const known = [...read.profile.currencies, ...(read.profile.formerCurrencies ?? [])];
+  const before = read.profile;
+  const { games = before.games, dealing = before.dealing, allowIps = before.allowIps } = input;
+  const { walletUrl, eventsUrl = before.eventsUrl ?? null } = input;
+  const known = [...before.currencies, ...(before.formerCurrencies ?? [])];
   checkOffering(app, input, known);
-  const formerCurrencies = known.filter(({ code }) => currencies.every((offered) => offered.code !== code));
-  const wallet = walletUrl === undefined ? read.profile.wallet : { ...walletOf(read), url: walletBase(app, walletUrl) };
-  const limits = changedLimits(input, currencies, read.profile);
-  const { allowIps = read.profile.allowIps } = input;
-  if (allowIps?.length) await takeSteps(app, input.partner, ["allow-ips"]);
-  const { changes, webhookSecret } = await withEvents(app, read.profile, input.eventsUrl);
-  const { partner } = await change(app, read, {
-    ...changes,
+  const currencies = changedCurrencies(input, before.currencies);
+  if (walletUrl !== undefined && !before.wallet)
+    refuse("wrong-table-kind", "The partner has a transfer wallet, for good.", "partner");
+  return saveTerms(app, read, {
+    ...before,
     games,
     dealing,
     currencies,
-    formerCurrencies,
-    ...limits,
+    formerCurrencies: known.filter(({ code }) => currencies.every((offered) => offered.code !== code)),
+    ...changedLimits(input, currencies, before),
     allowIps,
-    wallet,
+    wallet: walletUrl === undefined ? before.wallet : { url: walletBase(app, walletUrl) },
+    eventsUrl: eventsUrl === null ? undefined : eventsAddress(app, eventsUrl),
   });
-  return { partner, webhookSecret, withoutLimits: currenciesWithoutLimits(app, partner) };
 }
 
 export async function listPartners(app: App): Promise<OpsResults["listPartners"]> {
   const partners: PartnerInfo[] = [];
-  for await (const partner of allPartners(app)) partners.push(partnerInfo(app, partner));
+  for await (const partner of allPartners(app)) partners.push(await partnerInfo(app, partner));
   return { partners };
 }
 
@@ -137,31 +126,44 @@ export async function rotateSecret(app: App, { partner }: Named): Promise<OpsRes
   const secrets = liveSecrets(read);
   if (secrets.length >= MAX_LIVE) refuse("limit-reached", "Two webhook secrets are live. Retire the older first.");
   const { webhookSecret, sealed } = await newWebhookSecret(app, partner);
-  return { ...(await change(app, read, withSecrets(read.profile, [...secrets, sealed]))), webhookSecret };
+  return { ...(await change(app, read, { secrets: [...secrets, sealed] })), webhookSecret };
 }
 
 export async function retireSecret(app: App, { partner }: Named): Promise<Changed> {
   const read = await existingPartner(app, partner);
   const secrets = liveSecrets(read);
   if (secrets.length < MAX_LIVE) refuse("limit-reached", "The partner has only one webhook secret. Rotate first.");
-  return change(app, read, withSecrets(read.profile, secrets.slice(1)));
+  return change(app, read, { secrets: secrets.slice(1) });
 }
 
 export async function setStop(app: App, { partner, ...stop }: OpsInput<"setStop">): Promise<OpsResults["setStop"]> {
-  await existingPartner(app, partner);
-  return stops.setStop(app, partner, "ops", stop);
+  return stops.setStop(app, await existingPartner(app, partner), "ops", stop);
+}
+
+export async function findStops(app: App, input: OpsInput<"findStops">): Promise<OpsResults["findStops"]> {
+  return { stops: await stops.findStops(app, await existingPartner(app, input.partner), input) };
 }
 
 export async function listStops(app: App, input: OpsInput<"listStops">): Promise<OpsResults["listStops"]> {
-  await existingPartner(app, input.partner);
-  return stops.listStops(app, input.partner, input.cursor);
+  return stops.listStops(app, await existingPartner(app, input.partner), input.cursor);
 }
 
-export async function releasePartner(app: App, { partner }: Named): Promise<Changed> {
+/** A backup has the keys that were retired after it, and lacks the stops that were set after it. */
+export async function releasePartner(
+  app: App,
+  { partner, stopsConfirmed }: OpsInput<"releasePartner">,
+): Promise<OpsResults["releasePartner"]> {
   const read = await existingPartner(app, partner);
+  if (read.profile.home === app.home) return { partner: await partnerInfo(app, read) };
   for await (const { ref } of listed(app, "register", partner)) {
     const table = await findTable(app, ref);
     if (table && statusOf(app, table) === "frozen") refuse("table-frozen", `Reconcile table ${ref.id} first.`);
   }
-  return change(app, read, { home: app.home });
+  if (!stopsConfirmed) {
+    const detail =
+      "The backup lacks later stops, such as self-exclusions. Once all are set again, add --stops-confirmed.";
+    refuse("invalid-request", detail, "stopsConfirmed");
+  }
+  const { apiKey, stored } = await newApiKey(app, partner);
+  return { ...(await change(app, read, { home: app.home, keys: [stored] })), apiKey };
 }

@@ -1,7 +1,6 @@
 import type { OpsInput, OpsResults } from "../../shared/contract/ops.ts";
 import type { App } from "../ports.ts";
 import { moveServiceStop, serviceStops } from "../store/service-stop.ts";
-import { takeSteps } from "../store/steps.ts";
 
 const HISTORY = 100;
 
@@ -9,7 +8,6 @@ export async function setServiceStop(
   app: App,
   { stopped, reason }: OpsInput<"setServiceStop">,
 ): Promise<OpsResults["setServiceStop"]> {
-  if (stopped) await takeSteps(app, "the operator", ["service-stop"]);
   return moveServiceStop(app, stopped, reason);
 }
 

@@ -45,7 +45,7 @@ export const partnerApi: Api<"partner", Partner> = {
     listRoundRecords,
     listMovements,
     getDailyReport,
-    setStop: async ({ app, who, body }) => json(await setStop(app, who.profile.id, "partner", body)),
-    listStops: async ({ app, who, query }) => json(await listStops(app, who.profile.id, query.cursor)),
+    setStop: async ({ app, who, body }) => json(await setStop(app, who, "partner", body)),
+    listStops: async ({ app, who, query }) => json(await listStops(app, who, query.cursor)),
   },
 };

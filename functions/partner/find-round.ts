@@ -4,6 +4,7 @@ import { eventsOf } from "../../shared/table/state.ts";
 import { refuse } from "../failures.ts";
 import { originOf } from "../http/input.ts";
 import { json, type Reply } from "../http/reply.ts";
+import { requireMigrated } from "../migrations/progress.ts";
 import type { App } from "../ports.ts";
 import { bettingEntries, roundOfEntry } from "../store/log-search.ts";
 import { tableWithNonce } from "../store/lookup.ts";
@@ -58,6 +59,7 @@ async function byTransactionId(app: App, partner: string, id: string): Promise<S
 export async function findRound({ app, who, event, path: { id } }: PartnerCall<"findRound">): Promise<Reply> {
   const find = ROUND_ID.test(id) ? byRoundId : byTransactionId;
   const found = await find(app, who.profile.id, id);
+  if (!found && TRANSACTION_ID.test(id)) await requireMigrated(app, who, "lookups");
   const report = found && (await reportOn(app, found, originOf(event)));
   const ids = report ? [report.roundId, ...report.payments.map(({ transactionId }) => transactionId)] : [];
   if (!report || !ids.includes(id)) refuse("not-found", `No round has ${id} as its roundId or transaction id.`, "id");

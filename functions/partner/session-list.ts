@@ -1,6 +1,7 @@
 import { present } from "../../shared/assert.ts";
 import type { SessionPage } from "../../shared/contract/support-answers.ts";
 import { json, type Reply } from "../http/reply.ts";
+import { requireMigrated } from "../migrations/progress.ts";
 import { fromCursor, toCursor } from "../store/cursor.ts";
 import { latestStays, STAY_KEY } from "../store/lookup.ts";
 import { listed } from "../store/register.ts";
@@ -21,6 +22,7 @@ async function tablesById({ app, who }: ListCall, ids: string[]): Promise<Map<st
 async function newestFirst(call: ListCall): Promise<SessionPage> {
   const { app, who, query } = call;
   const { player, limit = DEFAULT_LIMIT } = query;
+  await requireMigrated(app, who, "lookups");
   const to = fromCursor(query.cursor, STAY_KEY);
   const found = await latestStays(app, who.profile.id, { player, to, limit: limit + 1 });
   const stays = found.slice(0, limit).map(({ data }) => data);

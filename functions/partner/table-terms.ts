@@ -1,30 +1,49 @@
 // From what a partner asks of a table to its terms, and back.
 import { present } from "../../shared/assert.ts";
 import type { PricedGame } from "../../shared/contract/game-file.ts";
+import { isoDecimals } from "../../shared/contract/iso-currencies.ts";
 import type { TableRequest } from "../../shared/contract/requests.ts";
 import { firstDifference } from "../../shared/fairness/verify/mismatch.ts";
+import { type GameDefinition, gameIn, type Limits } from "../../shared/rules/games.ts";
+import type { Currency } from "../../shared/rules/money.ts";
 import { rangeOf, type StakeRange, scaleLimits } from "../../shared/rules/scaled-limits.ts";
 import { mapBets } from "../../shared/rules/settle.ts";
 import { recordVersionOf, type Terms } from "../../shared/table/state.ts";
 import { refuse } from "../failures.ts";
 import type { Profile } from "../store/partners.ts";
 
-/** The partner's own range, or else ops' default. With neither, the game's own limits stand if the ceiling allows. */
-function chooseRange(
-  { limits, ceilings }: Profile,
-  { game, currency }: Terms,
-  asked?: StakeRange,
-): StakeRange | undefined {
-  const ceiling = ceilings?.[currency.code] ?? Number.POSITIVE_INFINITY;
-  if (asked && asked.max > ceiling) {
-    refuse("limit-reached", `limits.max: Ops have set a ceiling of ${ceiling} in ${currency.code}`, "limits.max");
-  }
-  const own = rangeOf(game.limits);
-  const lowered = own.max > ceiling ? { min: Math.min(own.min, ceiling), max: ceiling } : undefined;
-  return asked ?? limits?.[currency.code] ?? lowered;
+/**
+ * A game's own limits are counted in cents, so they serve only a currency of ISO 4217 at its decimals. For any other,
+ * `currencyLimits` must give the main range, and the bets that it leaves out keep their proportions to that.
+ */
+export function limitsInGame(game: GameDefinition, { code, decimals }: Currency): Limits | undefined {
+  if (isoDecimals(code) === decimals) return gameIn(game, code).limits;
+  const named = game.currencyLimits[code] ?? {};
+  const main = game.limits.player || game.limits.banker ? (named.player ?? named.banker) : Object.values(named)[0];
+  if (!main) return;
+  const own = mapBets(named, (_, bet) => present(gameIn(game, code).limits[bet], "a bet's limits"));
+  return { ...scaleLimits(game.limits, rangeOf(own)), ...own };
 }
 
-/** Scales from the game's `limits` and never its `currencyLimits`, since `simulate --counter` measures the first. */
+/** The partner's own range, or else ops' default, or else the game's limits as far as the ceiling allows. */
+function chooseLimits(profile: Profile, game: GameDefinition, currency: Currency, asked?: StakeRange): Limits {
+  const { code } = currency;
+  const ceiling = profile.ceilings?.[code] ?? Number.POSITIVE_INFINITY;
+  if (asked && asked.max > ceiling) {
+    refuse("limit-reached", `limits.max: Ops have set a ceiling of ${ceiling} in ${code}`, "limits.max");
+  }
+  // From the game's `limits` and never its `currencyLimits`, since `simulate --counter` measures the first.
+  const range = asked ?? profile.limits?.[code];
+  if (range) return scaleLimits(game.limits, range);
+  const limits = limitsInGame(game, currency);
+  if (!limits) {
+    const byOps = `\`partner update ${profile.id} --limits ${code}:MIN-MAX\`, or the game's currencyLimits`;
+    refuse("not-offered", `${code} has no range of stakes. Send limits, or have ops set one with ${byOps}.`, "limits");
+  }
+  const { min, max } = rangeOf(limits);
+  return max > ceiling ? scaleLimits(game.limits, { min: Math.min(min, ceiling), max: ceiling }) : limits;
+}
+
 export function withLimits(
   terms: Terms,
   { definition, odds }: PricedGame,
@@ -32,8 +51,7 @@ export function withLimits(
   asked: TableRequest,
 ): Terms {
   const { maxReturn, opposingBets } = asked;
-  const range = chooseRange(profile, terms, asked.limits);
-  const limits = range ? scaleLimits(definition.limits, range) : terms.game.limits;
+  const limits = chooseLimits(profile, definition, terms.currency, asked.limits);
   const leastWin = 2 * rangeOf(limits).min;
   if (maxReturn !== undefined && maxReturn < leastWin) {
     refuse("invalid-request", `maxReturn: Expected at least ${leastWin}, twice the least stake`, "maxReturn");

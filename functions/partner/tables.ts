@@ -4,6 +4,7 @@ import { freeSeats } from "../../shared/table/seating.ts";
 import { isShared, recordVersionOf, sitterOf } from "../../shared/table/state.ts";
 import { refuse } from "../failures.ts";
 import { json, type Reply } from "../http/reply.ts";
+import { requireMigrated } from "../migrations/progress.ts";
 import type { App } from "../ports.ts";
 import { fromCursor, toCursor } from "../store/cursor.ts";
 import { indexEntry, sharedTableIds } from "../store/lookup.ts";
@@ -54,6 +55,7 @@ export async function putTable({ app, who, path: { id }, body }: PartnerCall<"pu
 export async function listTables({ app, who, query }: PartnerCall<"listTables">): Promise<Reply> {
   const { limit = 50 } = query;
   const partner = who.profile.id;
+  await requireMigrated(app, who, "lookups");
   const ids: string[] = [];
   for await (const id of sharedTableIds(app, partner, fromCursor(query.cursor, /^\w[\w.:@-]*$/))) {
     if (ids.push(id) > limit) break;

@@ -2,13 +2,12 @@
 // table's log, at or after the claim's position.
 
 import { present } from "../../shared/assert.ts";
-import { Id } from "../../shared/contract/fields.ts";
-import { parse } from "../../shared/contract/parse.ts";
 import type { SessionRequest, TransferRequest } from "../../shared/contract/requests.ts";
 import { requireSameRequest } from "../failures.ts";
-import type { PartitionKey, Ports } from "../ports.ts";
+import { loadKeyring } from "../keys/keyring.ts";
+import { seal, sealedBy, unseal } from "../keys/sealing.ts";
+import type { Item, PartitionKey, Ports } from "../ports.ts";
 import { readOne } from "./read.ts";
-import { takeSteps } from "./steps.ts";
 
 interface Requests {
   session: SessionRequest;
@@ -29,13 +28,27 @@ export interface Claim<Kind extends keyof Requests> {
   formerSeat?: number;
 }
 
+/** A session's metadata may hold a login token, so it is stored encrypted. Earlier formats have it in the request. */
+export type StoredClaim = Claim<keyof Requests> & { metadata?: string };
+
 const keyOf = ({ kind, partner, id }: ClaimId): PartitionKey => `claim#${partner}#${kind}#${id}`;
+
+export async function claimItem(ports: Ports, pk: PartitionKey, claim: StoredClaim): Promise<Item<StoredClaim>> {
+  const { metadata, ...request } = claim.request as SessionRequest;
+  if (!metadata) return { pk, sk: "claim", data: claim };
+  const encrypted = seal(ports, await loadKeyring(ports), pk, Buffer.from(JSON.stringify(metadata)));
+  return { pk, sk: "claim", data: { ...claim, request, metadata: encrypted } };
+}
 
 export async function findClaim<Kind extends keyof Requests>(
   ports: Ports,
   id: ClaimId<Kind>,
 ): Promise<Claim<Kind> | undefined> {
-  return (await readOne<Claim<Kind>>(ports, keyOf(id), "claim"))?.data;
+  const stored = (await readOne<StoredClaim & Claim<Kind>>(ports, keyOf(id), "claim"))?.data;
+  if (!stored?.metadata) return stored;
+  const { metadata: encrypted, ...claim } = stored;
+  const metadata = JSON.parse(unseal(await loadKeyring(ports, sealedBy(encrypted)), keyOf(id), encrypted).toString());
+  return { ...claim, request: { ...claim.request, metadata } };
 }
 
 /** `prepare` runs only for a new id, and may refuse, which leaves the id unused. */
@@ -48,10 +61,7 @@ export async function claim<Kind extends keyof Requests>(
   let held = await findClaim(ports, id);
   if (!held) {
     const data = { request, ...(await prepare()) };
-    const names = [id.id, "player" in request ? request.player : request.session];
-    if (names.some((name) => "error" in parse(Id, name))) await takeSteps(ports, id.partner, ["wide-ids"]);
-    if ("safeguards" in request) await takeSteps(ports, id.partner, ["safeguards"]);
-    if (await ports.items.put({ pk: keyOf(id), sk: "claim", data }, "absent")) return data;
+    if (await ports.items.put(await claimItem(ports, keyOf(id), data), "absent")) return data;
     held = present(await findClaim(ports, id), "the claim that won");
   }
   requireSameRequest(held.request, request, `The ${id.kind} id ${id.id}`);

@@ -9,7 +9,7 @@ import { readEach, readOne } from "./read.ts";
 export interface Registration extends TableRef {
   /** The first log position that is not yet posted to the books. Moving it back does no harm. */
   cursor?: string;
-  /** Every entry dated before this is posted. Release 1's sweeper drops it, which also does no harm. */
+  /** Every entry dated before this is posted. */
   through?: number;
 }
 
@@ -59,7 +59,7 @@ export async function retire({ items }: Ports, read: Item<Registration>, end: st
   await items.remove(read, read.stamp as number);
 }
 
-/** Where the log of a retired table ended. Release 1 kept no such note. */
+/** Where the log of a retired table ended. Format 1 has no such note. */
 export async function retiredAt(ports: Ports, ref: TableRef): Promise<string | undefined> {
   return (await readOne<string>(ports, endOf(ref), "end"))?.data;
 }

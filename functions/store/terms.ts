@@ -1,7 +1,6 @@
 import { hash } from "node:crypto";
 import { present } from "../../shared/assert.ts";
-import { formatFor } from "../../shared/contract/one-way-steps.ts";
-import { requireKnownTerms, stepsAt } from "../../shared/table/format.ts";
+import { requireKnownTerms } from "../../shared/table/format.ts";
 import type { Terms } from "../../shared/table/state.ts";
 import { cached } from "../cache.ts";
 import type { Ports } from "../ports.ts";
@@ -15,7 +14,7 @@ export function hashOfTerms(terms: Terms): string {
 
 export async function saveTerms(ports: Ports, terms: Terms): Promise<string> {
   const id = hashOfTerms(terms);
-  const item = { pk: `terms#${id}`, sk: "terms", data: terms, format: formatFor(stepsAt(terms)) } as const;
+  const item = { pk: `terms#${id}`, sk: "terms", data: terms } as const;
   await cached(ports, `saved-terms#${id}`, FOR_EVER, () => ports.items.put(item, "absent"));
   return id;
 }

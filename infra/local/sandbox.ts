@@ -20,6 +20,9 @@ const CURRENCIES: Currency[] = [
   { code: "BTC", decimals: 8 },
 ];
 
+/** In satoshis. The others are currencies of ISO 4217, which take each game's own limits. */
+const LIMITS = { BTC: { min: 2500, max: 1_000_000 } };
+
 const usesReferenceWallet = ({ walletUrl = "" }: PartnerInfo): boolean =>
   /^http:\/\/(127\.0\.0\.1|localhost):\d+\/_local\/wallet\/?$/.test(walletUrl);
 
@@ -62,11 +65,13 @@ export class Sandbox {
     }
     for (const [partner, wallet] of Object.entries(PARTNERS)) {
       const found = partners.find(({ id }) => id === partner);
+      if (found?.currencies.some(({ code }) => code === "BTC") && !found.limits?.BTC && !found.ceilings?.BTC)
+        await this.#run("updatePartner", { partner, limits: LIMITS });
       if (found?.keys.some(({ id }) => id === this.#saved.keys[partner]?.id)) continue;
       const seamless = wallet === "seamless" && { walletUrl };
       const issued = found
         ? await this.#reissue(found)
-        : await this.#run("createPartner", { partner, currencies: CURRENCIES, ...seamless });
+        : await this.#run("createPartner", { partner, currencies: CURRENCIES, limits: LIMITS, ...seamless });
       const { id } = present(issued.partner.keys.at(-1), "the new key");
       this.#saved.keys[partner] = { id, apiKey: issued.apiKey };
       this.#folder.write(FILE, this.#saved);

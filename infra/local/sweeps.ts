@@ -1,4 +1,4 @@
-// A sweep is one run of the dispatcher, and of the workers on all that it sent.
+// A sweep is one run of the migrations and the dispatcher, and of the workers on all that it sent.
 import { QUEUE_NAMES } from "../../shared/contract/jobs.ts";
 import { type FunctionName, METRICS, type Metric } from "../../shared/contract/settings.ts";
 import type { LocalFunction } from "./local-function.ts";
@@ -37,7 +37,8 @@ export function scheduleSweeps(
   /** Resolves once the jobs are handed out. The schedule drops those of a partner that is still being worked on. */
   function dispatch(asked: boolean, consume: Consume): Promise<{ own: Line; work: Promise<void>[] }> {
     const run = dispatching.then(async () => {
-      const own = (await functions.sweeper.invoke({})) as Line;
+      const migrated = await functions.migrate.invoke({}).catch(() => ({}));
+      const own: Line = { ...(migrated as Line), ...((await functions.sweeper.invoke({})) as Line) };
       const groups = [...queues.take()].filter(([partner]) => asked || !busy.has(partner));
       const work = groups.map(([partner, messages]) => {
         const turn: Promise<void> = (busy.get(partner) ?? Promise.resolve())

@@ -29,8 +29,8 @@ import { Betting, Dealing, Jwks, Nonce, RevealReason, SeatNumber, Timelock, Void
 
 const OpenBets = z.array(z.enum(BET_NAMES));
 
-/** What the wallet has yet to confirm to this seat. Only release 1 leaves it out. */
-const Owed = z.optional(Amount);
+/** What the wallet has yet to confirm to this seat. */
+const Owed = Amount;
 
 export const Next = z.object({
   round: Ordinal,
@@ -164,9 +164,8 @@ export const GameList = z.object({
 export const TableView = z.object({
   id: Id,
   kind: z.enum(["private", "shared"]),
-  /** Absent from release 1, whose tables all sign version 1. */
-  recordVersion: z.optional(Ordinal),
-  dealing: z.optional(Dealing),
+  recordVersion: Ordinal,
+  dealing: Dealing,
   timelock: z.optional(Timelock),
   status: z.enum(["open", "closing", "closed", "frozen"]),
   wallet: z.enum(["transfer", "seamless"]),

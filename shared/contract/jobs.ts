@@ -19,7 +19,14 @@ export const MoneyJob = z.object({ type: z.literal("pay"), partner, shard, sentA
 
 export const BooksJob = z.discriminatedUnion("type", [
   /** Post the new entries of the tables whose ids lie from `first` to `last`. */
-  z.object({ type: z.literal("post"), partner, shard, first: z.string(), last: z.string() }),
+  z.object({
+    type: z.literal("post"),
+    partner,
+    shard,
+    sentAt: z._default(z.number(), Date.now),
+    first: z.string(),
+    last: z.string(),
+  }),
   /** Move the partner's `completeThrough`, and add up its rounds. */
   z.object({ type: z.literal("tally"), partner }),
 ]);

@@ -10,7 +10,8 @@ import { PrivateDealing, StopRequest } from "./requests.ts";
 
 const Cursor = z.optional(z.string());
 const Games = z.array(Slug).check(z.minLength(1), z.maxLength(60));
-const Currencies = z.array(Currency).check(z.minLength(1), z.maxLength(100));
+export const MAX_CURRENCIES = 100;
+const Currencies = z.array(Currency).check(z.minLength(1), z.maxLength(MAX_CURRENCIES));
 const WalletUrl = z.string().check(z.maxLength(500));
 /** By currency, in minor units. An update keeps the currencies that it does not name, and null removes one. */
 const limits = {
@@ -46,7 +47,9 @@ export const OPS_COMMANDS = {
   }),
   updatePartner: z.strictObject({
     ...partner,
+    /** Added to those that it has. */
     currencies: z.optional(Currencies),
+    removeCurrencies: z.optional(z.array(CurrencyCode).check(z.maxLength(MAX_CURRENCIES))),
     ...limits,
     games: z.optional(Games),
     dealing: z.optional(PrivateDealing),
@@ -64,6 +67,8 @@ export const OPS_COMMANDS = {
   retireSecret: z.strictObject(partner),
   /** A partner is suspended by a stop of scope `partner`. It cannot lift a stop that ops set. */
   setStop: z.extend(StopRequest, partner),
+  /** The stops in force on one subject, whose ids a lift needs. */
+  findStops: z.extend(z.pick(StopRequest, { scope: true, target: true }), partner),
   /** Stops new bets, sessions, tables, buy-ins and demos for every partner, including those made later. */
   setServiceStop: z.pick(StopRequest, { stopped: true, reason: true }),
   getServiceStop: z.strictObject({}),
@@ -77,18 +82,14 @@ export const OPS_COMMANDS = {
   closeTable: z.strictObject(table),
   /** A page of the table's entries, oldest first, from the first of `round` if that is given. */
   readLog: z.strictObject({ ...table, round: z.optional(Ordinal), cursor: Cursor }),
-  /** What has been used that release 1 would choke on, or would not enforce. */
-  listOneWaySteps: z.strictObject({}),
-  /** Writes the lookups of release 1's tables for a few seconds. Call again with the cursor until there is none. */
-  indexTables: z.strictObject({ partner: z.optional(Slug), cursor: Cursor }),
   listKeys: z.strictObject({}),
   rotateKeys: z.strictObject({}),
   revokeKey: z.strictObject({ version: Ordinal }),
   /** Replays logs for a few seconds. Call again with the cursor until there is none. */
   audit: z.strictObject({ partner: z.optional(Slug), cursor: Cursor }),
   reconcile: z.strictObject({ ...table, agreements: z.array(Agreement).check(z.maxLength(15)) }),
-  /** Lets a restored partner open tables again, once none of its tables is frozen. */
-  releasePartner: z.strictObject(partner),
+  /** Lets a restored partner open tables again, once none of its tables is frozen, and replaces its API keys. */
+  releasePartner: z.strictObject({ ...partner, stopsConfirmed: z.optional(z.boolean()) }),
 };
 
 export type OpsName = keyof typeof OPS_COMMANDS;
@@ -103,7 +104,7 @@ export interface PartnerLimits {
   ceilings?: Record<string, number>;
 }
 
-/** The currencies in which some game would have the limits that it has in dollars. */
+/** The currencies in which some game opens a table only if the request gives its limits. */
 type Unscaled = { withoutLimits: string[] };
 
 export interface PartnerInfo extends PartnerLimits {
@@ -182,13 +183,6 @@ export interface LogLine {
   state: object;
 }
 
-export interface TakenStep {
-  step: string;
-  partner: string;
-  since: string;
-  effect: string;
-}
-
 export interface ServiceStop {
   stopped: boolean;
   reason: string;
@@ -204,6 +198,7 @@ export interface OpsResults {
   rotateSecret: { partner: PartnerInfo; webhookSecret: string };
   retireSecret: { partner: PartnerInfo };
   setStop: Stop;
+  findStops: { stops: Stop[] };
   listStops: StopList;
   setServiceStop: ServiceStop;
   /** The history is newest first. */
@@ -214,12 +209,10 @@ export interface OpsResults {
   endShoe: TableInfo;
   closeTable: TableInfo;
   readLog: { entries: LogLine[]; cursor?: string };
-  listOneWaySteps: { steps: TakenStep[] };
-  indexTables: { tables: number; cursor?: string };
   listKeys: { keys: KeyInfo[] };
   rotateKeys: { keys: KeyInfo[] };
   revokeKey: { keys: KeyInfo[] };
   audit: AuditPage;
   reconcile: TableInfo;
-  releasePartner: { partner: PartnerInfo };
+  releasePartner: { partner: PartnerInfo; apiKey?: string };
 }

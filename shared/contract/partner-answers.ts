@@ -35,9 +35,9 @@ export const Session = z.object({
   ...tableLimits,
   status: SessionStatus,
   balance: Amount,
-  owed: z.optional(Amount),
-  recordVersion: z.optional(Ordinal),
-  dealing: z.optional(Dealing),
+  owed: Amount,
+  recordVersion: Ordinal,
+  dealing: Dealing,
   closedBy: z.optional(z.enum(["partner", "idle", "table-closed", "restored", "replaced"])),
   seed: z.optional(z.string()),
   historyUrl: z.string(),
@@ -60,7 +60,7 @@ export const SharedTable = z.object({
   currency: Currency,
   status: z.enum(["open", "closing", "closed", "frozen"]),
   round: Ordinal,
-  recordVersion: z.optional(Ordinal),
+  recordVersion: Ordinal,
   ...tableLimits,
   /** The shoe's winners so far, as P, B and T. */
   results: z.string(),
@@ -122,12 +122,16 @@ export const MovementPage = z.object({ movements: z.array(MovementRow), cursor: 
 export const DailyReport = z.object({ days: z.array(DailyRow), ...freshness });
 
 export const Stop = z.object({
+  /** A lift has the id of the stop that it lifted. */
+  id: Id,
   scope: StopScope,
   target: PlayerId,
   stopped: z.boolean(),
   by: z.enum(["ops", "partner"]),
   reason: z.string(),
   time: Time,
+  /** When the stop lapses by itself. */
+  until: z.optional(Time),
 });
 export const StopList = z.object({ stops: z.array(Stop), history: z.array(Stop), cursor: z.optional(z.string()) });
 

@@ -84,6 +84,10 @@ export const StopRequest = z.strictObject({
   target: z.optional(SentPlayer),
   stopped: z.boolean(),
   reason: z.string().check(z.minLength(1), z.maxLength(200)),
+  /** For a lift: the stop that it lifts. */
+  id: z.optional(Id),
+  /** For a stop: when it lapses. */
+  until: z.optional(z.iso.datetime({ offset: true, error: "Expected an ISO 8601 time with its zone" })),
 });
 export const RecordsQuery = z.strictObject({
   from: Instant,

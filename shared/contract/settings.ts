@@ -10,6 +10,7 @@ export const FUNCTION_NAMES = [
   "sweeper",
   "money",
   "books",
+  "migrate",
   "ops",
   "support",
 ] as const;
@@ -57,7 +58,7 @@ export const REQUEST_TIMEOUT_SECONDS = 15;
 
 export function timeoutSeconds(name: FunctionName): number {
   if (name === "ops" || name === "support") return 120;
-  return ["sweeper", "money", "books"].includes(name) ? 60 : REQUEST_TIMEOUT_SECONDS;
+  return ["sweeper", "money", "books", "migrate"].includes(name) ? 60 : REQUEST_TIMEOUT_SECONDS;
 }
 
 /** The secret is a JSON object. A stack creates it with this one field, of 64 random letters and digits. */
@@ -84,6 +85,8 @@ export const METRICS = {
   /** Credits and rollbacks unconfirmed for five minutes. */
   StuckPayments: "Count",
   FrozenTables: "Count",
+  /** Migrations that had not ended after a run of `migrate`, counting each partner's apart. */
+  PendingMigrations: "Count",
   /** Coups with real-money bets. */
   Coups: "Count",
   Voids: "Count",

@@ -10,12 +10,13 @@ export type ItemKind =
   | "home"
   | "log"
   | "terms"
-  | "step"
+  | "migration"
   | "catalog"
   | "register"
   | "swept"
   | "partners"
   | "partner"
+  | "switch"
   | "stop"
   | "stop-history"
   | "service"
@@ -24,7 +25,6 @@ export type ItemKind =
   | "pace"
   | "departure"
   | "rows"
-  | "daily"
   | "totals";
 
 /** The register of open tables is split into this many partitions, since each takes only 1,000 writes a second. */

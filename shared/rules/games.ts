@@ -31,7 +31,7 @@ export interface GameDefinition extends Game {
   currencyLimits: Record<string, Partial<Record<BetName, Pick<Limit, "min" | "max">>>>;
 }
 
-/** A limit is the same number of minor units in every currency that does not set its own. */
+/** The game with the limits that it sets for one currency in place of its own. */
 export function gameIn({ name: _, currencyLimits, ...game }: GameDefinition, currency: string): Game {
   return { ...game, limits: mapBets(game.limits, (limit, bet) => ({ ...limit, ...currencyLimits[currency]?.[bet] })) };
 }

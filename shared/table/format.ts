@@ -1,10 +1,9 @@
 // What a table's items and records ask of the release that reads them.
 
-import type { StepName } from "../contract/one-way-steps.ts";
 import { requireKnownVersion } from "../contract/record-versions.ts";
 import { NeedsUpgrade } from "../input-error.ts";
 import { requireKnownBets } from "../rules/settle.ts";
-import type { Entry, Event, TableState, Terms } from "./state.ts";
+import type { Entry, Event, Terms } from "./state.ts";
 
 const EVENTS: Record<Event["type"], true> = {
   opened: true,
@@ -21,15 +20,6 @@ const EVENTS: Record<Event["type"], true> = {
   revealed: true,
   confirmed: true,
 };
-
-/** The one-way steps that a table's terms use, with those of one of its states. They decide its items' format. */
-export function stepsAt(terms: Terms, state?: TableState): StepName[] {
-  const steps: StepName[] = [];
-  if (terms.signs) steps.push("record-version-2");
-  if (terms.maxReturn !== undefined || terms.opposingBets === false) steps.push("bet-set-rules");
-  if (state && [...state.seats, ...state.owed].some(({ hasMetadata }) => hasMetadata)) steps.push("session-metadata");
-  return steps;
-}
 
 export function requireKnownTerms({ signs, game }: Terms): void {
   requireKnownVersion(signs?.version, "The table");

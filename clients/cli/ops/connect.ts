@@ -34,7 +34,7 @@ async function loopback(text: string, name: string): Promise<Transport> {
   if (found === "nothing") {
     throw new InputError(`No server answers at ${url.origin}. Start \`fairshoe serve\`, or give --url or --stack.`);
   }
-  return async (body) => {
+  const send = async (body: string): Promise<string> => {
     const request = { method: "POST", body, redirect: "manual", signal: AbortSignal.timeout(OPS_TIMEOUT_MS) } as const;
     const response = await fetch(new URL(`/_local/${name}`, url), request).catch((error: Error) => {
       throw error.cause ?? error;
@@ -42,6 +42,7 @@ async function loopback(text: string, name: string): Promise<Transport> {
     if (response.ok) return response.text();
     throw new Error(`${url.origin} answered with status ${response.status}`);
   };
+  return { where: `the local server at ${url.origin}`, send };
 }
 
 async function transportTo({ url, stack, region, readOnly }: Target): Promise<Transport> {
@@ -51,12 +52,14 @@ async function transportTo({ url, stack, region, readOnly }: Target): Promise<Tr
   return loopback(url, name);
 }
 
-export async function connect(target: Target): Promise<Ops> {
-  const send = await transportTo(target);
+/** `onChange` hears where, before each command that can change something. */
+export async function connect(target: Target, onChange: (where: string) => void): Promise<Ops> {
+  const { where, send } = await transportTo(target);
   return async <Name extends OpsName>(command: Name, input: OpsInput<Name>) => {
     const checked = parse(OPS_COMMANDS[command] as z.ZodMiniType, input);
     if ("error" in checked) throw new InputError(checked.error.detail);
     const repeatable = READ_ONLY_OPS.includes(command);
+    if (!repeatable) onChange(where);
     try {
       const reply: OpsReply<Name> = Object(JSON.parse(await send(JSON.stringify({ command, ...input }), repeatable)));
       if ("result" in reply) return reply.result;
@@ -66,7 +69,7 @@ export async function connect(target: Target): Promise<Ops> {
     } catch (error) {
       if (error instanceof InputError) throw error;
       const advice = repeatable ? "" : "\nIt may still have taken effect, so look before you repeat it.";
-      throw new InputError(`The command failed: ${(error as Error).message}${advice}`);
+      throw new InputError(`The command failed on ${where}: ${(error as Error).message}${advice}`);
     }
   };
 }

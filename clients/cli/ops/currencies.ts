@@ -1,5 +1,6 @@
 // A partner's currencies and their limits, as ops type and read them.
 import { createInterface } from "node:readline/promises";
+import { isoDecimals } from "../../../shared/contract/iso-currencies.ts";
 import type { PartnerInfo } from "../../../shared/contract/ops.ts";
 import { InputError } from "../../../shared/input-error.ts";
 import { type Currency, formatAmount, MAX_DECIMALS } from "../../../shared/rules/money.ts";
@@ -33,11 +34,9 @@ export function ceiling(text: string): [string, number | null] {
 }
 
 function oddity({ code, decimals }: Currency): string[] {
-  if (!Intl.supportedValuesOf("currency").includes(code)) return [];
-  const format = new Intl.NumberFormat("en", { style: "currency", currency: code });
-  const usual = format.resolvedOptions().maximumFractionDigits;
+  const usual = isoDecimals(code) ?? decimals;
   if (usual === decimals) return [];
-  return [`Warning: ${code} usually has ${usual} decimals, and this partner has ${decimals} for good.`];
+  return [`Warning: ISO 4217 gives ${code} ${usual} decimals, and this partner has ${decimals} for good.`];
 }
 
 /** Call this before saving. A partner may have its reasons, so a person is asked and a script is only warned. */

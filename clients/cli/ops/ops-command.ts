@@ -4,7 +4,7 @@ import type { Ops, Target } from "./connect.ts";
 
 /** What a command has to say. `failed` makes it exit with 1. */
 export interface Report {
-  data: unknown;
+  data: object;
   text: string;
   failed?: boolean;
 }
@@ -23,12 +23,12 @@ export function opsAction<Args extends unknown[], Options = unknown>(
     .action(async () => {
       const options = command.opts<Target & JsonOption>();
       const { connect } = await import("./connect.ts");
-      const { data, text, failed } = await act(
-        await connect(options),
-        command.processedArgs as Args,
-        options as Options,
-      );
-      print(options, data, () => text);
+      let where: string | undefined;
+      const ops = await connect(options, (changed) => {
+        where = changed;
+      });
+      const { data, text, failed } = await act(ops, command.processedArgs as Args, options as Options);
+      print(options, { ...data, where }, () => (where ? `On ${where}:\n${text}` : text));
       if (failed) process.exitCode = 1;
     });
 }

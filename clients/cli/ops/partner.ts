@@ -1,6 +1,7 @@
 import { type Command, Option } from "commander";
 import type { OpsInput, PartnerInfo } from "../../../shared/contract/ops.ts";
 import { InputError } from "../../../shared/input-error.ts";
+import type { Currency } from "../../../shared/rules/money.ts";
 import { ceiling, confirmDecimals, currency, currencyText, defaultRange, limitLines } from "./currencies.ts";
 import { listing, opsAction, type Report } from "./ops-command.ts";
 import { type Reason, setStop } from "./stops.ts";
@@ -28,7 +29,7 @@ function addresses(text: string, earlier?: string[]): string[] {
 function withTerms(command: Command, currencies: "option" | "requiredOption"): Command {
   return command[currencies](
     "--currencies <list>",
-    "each code, its decimals and any label, as in USD:2,USDT:6,MBTC:5:mBTC",
+    "those to add: each code, its decimals and any label, as in USD:2,USDT:6,MBTC:5:mBTC",
     listOf(currency),
   )
     .option(
@@ -41,8 +42,8 @@ function withTerms(command: Command, currencies: "option" | "requiredOption"): C
       "the highest maximum that it may ask for, as in IDR:200000000 or IDR:none",
       byCurrency(ceiling),
     )
-    .option("--games <list>", "the games that it may offer (a new partner's default: all)", listOf(String))
-    .option("--allow-ips <list>", "the addresses or CIDR ranges that its API keys work from, or any", addresses)
+    .option("--games <list>", "all the games that it may offer (a new partner's default: all)", listOf(String))
+    .option("--allow-ips <list>", "all the addresses or CIDR ranges that its API keys work from, or any", addresses)
     .addOption(
       new Option("--dealing <way>", "for private sessions that name none (a new partner's default: sealed)").choices([
         "open",
@@ -80,16 +81,22 @@ function describe(partner: PartnerInfo): string {
   ].join("\n");
 }
 
-export function partnerReport(data: {
-  partner: PartnerInfo;
-  apiKey?: string;
-  webhookSecret?: string;
-  withoutLimits?: string[];
-}): Report {
+/** These two lists are replaced whole, which must not take anything away unseen. */
+function dropped(before: PartnerInfo | undefined, after: PartnerInfo): string[] {
+  return (["games", "allowIps"] as const).flatMap((list) =>
+    after[list]?.length ? (before?.[list]?.filter((each) => !after[list]?.includes(each)) ?? []) : [],
+  );
+}
+
+export function partnerReport(
+  data: { partner: PartnerInfo; apiKey?: string; webhookSecret?: string; withoutLimits?: string[] },
+  removed: string[] = [],
+): Report {
   const notes = (data.withoutLimits ?? []).map(
     (code) =>
-      `\nNote: ${code} has no limits, so by default a minor unit is limited as if it were a cent. See --limits.`,
+      `\nNote: ${code} has no range of stakes, so a table opens only if its request has limits. Set one with --limits.`,
   );
+  if (removed.length > 0) notes.unshift(`\nRemoved     ${removed.join(", ")}`);
   const issued = [
     data.apiKey && `API key         ${data.apiKey}`,
     data.webhookSecret && `Webhook secret  ${data.webhookSecret}`,
@@ -124,20 +131,22 @@ export function partner(program: Command): void {
     return { data, text: listing(header, rows, "There are no partners.") };
   });
 
-  opsAction<[string], Terms>(
-    withTerms(command("update <partner>", "change its currencies, limits, games or URLs"), "option"),
-    async (ops, [partner], options) => {
-      const terms = { ...termsIn(options), ...(options.eventsUrl === "none" && { eventsUrl: null }) };
+  opsAction<[string], Terms & { removeCurrencies?: string[] }>(
+    withTerms(command("update <partner>", "change its currencies, limits, games or URLs"), "option").option(
+      "--remove-currencies <list>",
+      "the codes that it no longer offers, while open tables keep theirs",
+      listOf((code) => code.toUpperCase()),
+    ),
+    async (ops, [partner], { removeCurrencies, ...options }) => {
+      const terms = { ...termsIn(options), removeCurrencies, ...(options.eventsUrl === "none" && { eventsUrl: null }) };
       if (Object.values(terms).every((term) => term === undefined)) {
-        throw new InputError(
-          "Give --currencies, --limits, --ceilings, --games, --events-url, --allow-ips or --wallet-url.",
-        );
+        throw new InputError("Give something to change, such as --currencies or --wallet-url. See --help.");
       }
-      if (terms.currencies) {
-        const known = (await ops("listPartners", {})).partners.find(({ id }) => id === partner)?.currencies ?? [];
-        await confirmDecimals(terms.currencies.filter(({ code }) => known.every((each) => each.code !== code)));
-      }
-      return partnerReport(await ops("updatePartner", { partner, ...terms }));
+      const before = (await ops("listPartners", {})).partners.find(({ id }) => id === partner);
+      const isNew = ({ code }: Currency): boolean => before?.currencies.every((each) => each.code !== code) ?? false;
+      await confirmDecimals(terms.currencies?.filter(isNew) ?? []);
+      const updated = await ops("updatePartner", { partner, ...terms });
+      return partnerReport(updated, dropped(before, updated.partner));
     },
   );
 

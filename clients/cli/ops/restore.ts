@@ -108,8 +108,12 @@ export function restore(program: Command): void {
       .option("--dry-run", "check the file and show the amounts, but change nothing"),
     (ops, [file], { dryRun = false }) => reconcile(ops, file, dryRun),
   );
-  opsAction<[string]>(
-    group.command("release <partner>").description("let a partner with no frozen table left open tables again"),
-    async (ops, [partner]) => partnerReport(await ops("releasePartner", { partner })),
+  opsAction<[string], { stopsConfirmed?: boolean }>(
+    group
+      .command("release <partner>")
+      .description("let a partner with no frozen table open tables again, with one new API key in place of all")
+      .option("--stops-confirmed", "every stop that was set after the backup has been set again"),
+    async (ops, [partner], { stopsConfirmed }) =>
+      partnerReport(await ops("releasePartner", { partner, stopsConfirmed })),
   );
 }

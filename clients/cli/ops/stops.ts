@@ -1,4 +1,5 @@
 import { type Command, Option } from "commander";
+import type { OpsInput } from "../../../shared/contract/ops.ts";
 import type { Stop, StopList } from "../../../shared/contract/partner-answers.ts";
 import { InputError } from "../../../shared/input-error.ts";
 import type { Ops } from "./connect.ts";
@@ -16,6 +17,7 @@ interface All {
 interface Switch extends Reason {
   game?: string;
   player?: string;
+  until?: string;
 }
 
 const SHOWN_IN_ERROR = 20;
@@ -29,20 +31,14 @@ async function* pages(ops: Ops, partner: string): AsyncGenerator<StopList> {
   } while (cursor);
 }
 
-async function requireStop(
-  ops: Ops,
-  partner: string,
-  subject: string,
-  matches: (stop: Stop) => boolean,
-): Promise<void> {
-  let first: Stop[] | undefined;
-  for await (const { stops } of pages(ops, partner)) {
-    if (stops.some(matches)) return;
-    first ??= stops;
-    if (stops.length === 0) break;
-  }
-  const shown = stopListing(first?.slice(0, SHOWN_IN_ERROR) ?? []);
-  const more = (first?.length ?? 0) > SHOWN_IN_ERROR ? `\nFor the rest: fairshoe stops ${partner}` : "";
+/** This command is sent once, so it can lift whichever stop is in force now. */
+async function idToLift(ops: Ops, asked: OpsInput<"findStops">, subject: string): Promise<string> {
+  const found = (await ops("findStops", asked)).stops;
+  const stop = found.find(({ by }) => by === "ops") ?? found[0];
+  if (stop) return stop.id;
+  const { stops } = await ops("listStops", { partner: asked.partner });
+  const shown = stopListing(stops.slice(0, SHOWN_IN_ERROR));
+  const more = stops.length > SHOWN_IN_ERROR ? `\nFor the rest: fairshoe stops ${asked.partner}` : "";
   throw new InputError(`No stop is on ${subject}, so nothing changed. In force:\n${shown}${more}`);
 }
 
@@ -50,28 +46,29 @@ export async function setStop(
   ops: Ops,
   partner: string,
   stopped: boolean,
-  { game, player, reason }: Switch,
+  { game, player, reason, until }: Switch,
 ): Promise<Report> {
   const scope = game !== undefined ? "game" : player !== undefined ? "player" : "partner";
   const target = game ?? player ?? partner;
   const subject = scope === "partner" ? `partner ${partner}` : `${scope} ${target} of ${partner}`;
-  // The service takes this as a repeat, but at a terminal it is more likely a typo.
-  if (!stopped) await requireStop(ops, partner, subject, (stop) => stop.scope === scope && stop.target === target);
-  const data = await ops("setStop", { partner, scope, target, stopped, reason });
+  const id = stopped ? undefined : await idToLift(ops, { partner, scope, target }, subject);
+  const data = await ops("setStop", { partner, scope, target, stopped, reason, id, until });
   if (data.by !== "ops") return { data, text: `Lifted the stop of ops on ${subject}. The partner's own is still on.` };
-  return { data, text: `${data.stopped ? "Stopped" : "Resumed"} ${subject}. It takes effect within 10 s.` };
+  const end = data.stopped && data.until ? ` until ${data.until}` : "";
+  return { data, text: `${data.stopped ? "Stopped" : "Resumed"} ${subject}${end}. It takes effect within 10 s.` };
 }
 
 function stopListing(stops: Stop[]): string {
-  const rows = stops.map(({ time, scope, target, stopped, by, reason }) => [
+  const rows = stops.map(({ time, scope, target, stopped, by, until, reason }) => [
     time,
     stopped ? "stopped" : "resumed",
     scope,
     target,
     by,
+    until,
     reason,
   ]);
-  return listing(["Time", "Switch", "Scope", "Target", "By", "Reason"], rows, "None.");
+  return listing(["Time", "Switch", "Scope", "Target", "By", "Until", "Reason"], rows, "None.");
 }
 
 export function stops(program: Command): void {
@@ -79,21 +76,20 @@ export function stops(program: Command): void {
     ["stop", true, "stop new bets for a partner, one of its games or players, or the whole service"],
     ["resume", false, "lift a stop"],
   ] as const) {
-    opsAction<[string?], Switch & All>(
-      program
-        .command(`${name} [partner]`)
-        .description(description)
-        .addOption(new Option("--game <id>", "only this game").conflicts("player"))
-        .option("--player <id>", "only this player")
-        .addOption(new Option("--all", "the whole service, with its demos").conflicts(["game", "player"]))
-        .requiredOption("--reason <text>", "why, for the record"),
-      (ops, [partner], options) => {
-        requirePartnerOrAll(partner, options.all);
-        return partner === undefined
-          ? setServiceStop(ops, stopped, options.reason)
-          : setStop(ops, partner, stopped, options);
-      },
-    );
+    const command = program
+      .command(`${name} [partner]`)
+      .description(description)
+      .addOption(new Option("--game <id>", "only this game").conflicts("player"))
+      .option("--player <id>", "only this player")
+      .addOption(new Option("--all", "the whole service, with its demos").conflicts(["game", "player", "until"]))
+      .requiredOption("--reason <text>", "why, for the record");
+    if (stopped) command.option("--until <time>", "when the stop lapses, as in 2030-01-31T12:00:00Z (default: never)");
+    opsAction<[string?], Switch & All>(command, (ops, [partner], options) => {
+      requirePartnerOrAll(partner, options.all);
+      return partner === undefined
+        ? setServiceStop(ops, stopped, options.reason)
+        : setStop(ops, partner, stopped, options);
+    });
   }
 
   opsAction<[string?], All>(
@@ -104,14 +100,11 @@ export function stops(program: Command): void {
     async (ops, [partner], { all }) => {
       requirePartnerOrAll(partner, all);
       if (partner === undefined) return showServiceStop(ops);
-      const inForce = new Map<string, Stop>();
-      const history: Stop[] = [];
+      const [stops, history]: [Stop[], Stop[]] = [[], []];
       for await (const page of pages(ops, partner)) {
-        // A list that fits one page is repeated on each.
-        for (const stop of page.stops) inForce.set(`${stop.by} ${stop.scope} ${stop.target}`, stop);
+        stops.push(...page.stops);
         history.push(...page.history);
       }
-      const stops = [...inForce.values()];
       return { data: { stops, history }, text: `In force\n${stopListing(stops)}\n\nHistory\n${stopListing(history)}` };
     },
   );

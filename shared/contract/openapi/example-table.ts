@@ -43,8 +43,9 @@ const commitment = toHex(keyAt(hashing, seed, 0));
 export const request = { round: 1, bets: { banker: 2500 }, clientSeed: "5f0c2a9e71d34b68a0e4c7d1926b83fa", commitment };
 const { bets: stakes, clientSeed: entropy } = request;
 
-const stamp = { version: 1, time, table, shoe: 1 } as const;
-export const offer = { ...stamp, round: 1, coup: 1, commitment, remaining: fullShoe(game.decks), game, currency };
+const stamp = { version: 2, issuer: kid, partner: "example", time, table, shoe: 1 } as const;
+const spot = { round: 1, coup: 1, commitment, remaining: fullShoe(game.decks) };
+export const offer = { ...stamp, ...spot, game, currency, dealing: "open" } as const;
 const key = keyAt(hashing, seed, 1);
 const drawn = drawCoup(hashing, game, { ...offer, key, entropy });
 const { after, draws: _, ...coup } = drawn;
@@ -89,6 +90,6 @@ export const voided = voidAnswer(
   keys,
 );
 export const acceptance = acceptanceAnswer(
-  [signed({ type: "accepted", ...offer, chain: QUICKNET, seat: 3, bets: stakes, betting })],
+  [signed({ type: "accepted", ...offer, dealing: "shared", chain: QUICKNET, seat: 3, bets: stakes, betting })],
   keys,
 );

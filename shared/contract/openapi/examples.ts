@@ -40,6 +40,9 @@ const gameInfo: GameInfo = {
 const view: TableView = {
   id: table,
   kind: "private",
+  recordVersion: 2,
+  dealing: "open",
+  owed: 0,
   status: "open",
   wallet: "transfer",
   game: gameInfo,
@@ -69,6 +72,9 @@ const session = {
   limits: rangeOf(game.limits),
   status: "open",
   balance: 0,
+  owed: 0,
+  recordVersion: 2,
+  dealing: "open",
   historyUrl: `${launchUrl}&readonly=1`,
   historyToken: token,
 } as const;
@@ -79,13 +85,14 @@ const [staked, returned, commission] = [
   totalOf(round.bets, "commission"),
 ];
 const stop = { scope: "player", target: player, stopped: true, reason: "Self-exclusion" } as const;
-const recordedStop = { ...stop, by: "partner", time } as const;
+const recordedStop = { id: "7c1e52b09a4f3d86e0b7a1c4", ...stop, by: "partner", time } as const;
 const sharedTable: SharedTable = {
   id: table,
   game: game.id,
   currency,
   status: "open",
   round: 1,
+  recordVersion: 2,
   limits: rangeOf(game.limits),
   results: "BBPT",
   capacity: game.seats,
@@ -110,7 +117,7 @@ export const EXAMPLES: { [Name in SchemaName]?: z.infer<(typeof SCHEMAS)[Name]> 
   Health: { status: "ok" },
   DemoSession: { token, launchUrl, table: view },
   TableView: view,
-  Balance: { balance: funded, currency },
+  Balance: { balance: funded, owed: 0, currency },
   Round: round,
   PastRound: round,
   History: { rounds: [round] },

@@ -123,7 +123,7 @@ export const OPERATIONS: Record<OperationName, Operation> = {
   putSession: {
     summary: "Seat a player, or renew the session's token",
     description:
-      "`game` and `currency` open a private table. `table`, with `seat` if you like, takes a seat at a shared one, where `replace` closes the player's earlier session. `maxReturn` refuses bets that could return more in one round, and `opposingBets: false` refuses Player with Banker. `language`, `lobbyUrl`, `cashierUrl`, `hostOrigin`, `brand` and `safeguards` are for the page, and come back as the table's `page`. `safeguards.minRoundSeconds` holds this player at every table whose session has it.",
+      "`game` and `currency` open a private table, which is sealed unless `dealing` is `open`. `table`, with `seat` if you like, takes a seat at a shared one, where `replace` closes the player's earlier session. `maxReturn` refuses bets that could return more in one round, and `opposingBets: false` refuses Player with Banker. `language`, `lobbyUrl`, `cashierUrl`, `hostOrigin`, `brand` and `safeguards` are for the page, and come back as the table's `page`. `safeguards.minRoundSeconds` holds this player at every table whose session has it.",
     answer: "LaunchedSession",
     statuses: PUT_ONCE,
     errors: [
@@ -207,8 +207,10 @@ export const OPERATIONS: Record<OperationName, Operation> = {
   getDailyReport: { summary: "Get daily totals for each currency and game", answer: "DailyReport" },
   setStop: {
     summary: "Stop or allow new bets for the partner, a game or a player",
+    description:
+      "A stop gets a new `id`, and lasts for ever or `until` a time. A further stop keeps the later end. A lift is `stopped: false` with the `id` of the stop in force.",
     answer: "Stop",
-    errors: ["not-offered", "limit-reached"],
+    errors: ["not-found", "request-conflict", "table-frozen", "not-offered"],
   },
   listStops: {
     summary: "List the stop switches that are on, and their history",
