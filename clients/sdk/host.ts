@@ -1,6 +1,6 @@
 // For a partner's page that shows /play in a frame: what the two tell each other, and the host's end of that.
 import type { Currency } from "../../shared/rules/money.ts";
-import { httpUrl } from "./transport.ts";
+import { baseUrl } from "./transport.ts";
 
 /** From the table. Amounts are in minor units. These are for display: money is settled only between servers. */
 export type FrameEvent =
@@ -37,7 +37,7 @@ export interface EmbeddedTable {
 
 /** Loads a session's `launchUrl` in the frame, and hears only that frame while it is at the service's origin. */
 export function embedTable(frame: Frame, launchUrl: string, onEvent: (event: FrameEvent) => void): EmbeddedTable {
-  const { origin } = httpUrl(launchUrl);
+  const { origin } = new URL(baseUrl(launchUrl));
   // A table that is still loading hears nothing, and one that reloads forgets, so each `ready` is answered with these.
   const standing: { pause?: HostCommand; token?: HostCommand } = {};
   let ready = false;

@@ -1,5 +1,4 @@
 import { DemoSession, GameList, TableView } from "../../shared/contract/answers.ts";
-import { LATEST_RECORD_VERSION } from "../../shared/contract/record-versions.ts";
 import type { DemoRequest } from "../../shared/contract/requests.ts";
 import { InputError } from "../../shared/input-error.ts";
 import { shaped } from "./checker.ts";
@@ -54,6 +53,5 @@ export async function startDemo(url: string, options: TableOptions & DemoRequest
 }
 
 export async function listGames(url: string, options: TransportOptions = {}): Promise<GameList["games"]> {
-  const query = { recordVersion: LATEST_RECORD_VERSION };
-  return shaped(GameList, (await new Transport(url, undefined, options).send("listGames", { query })).body).games;
+  return shaped(GameList, (await new Transport(url, undefined, options).send("listGames")).body).games;
 }

@@ -31,8 +31,8 @@ export interface TableOptions extends TransportOptions {
   storage?: SeedStorage;
   /** Keeps a sealed bet until it is settled, also if the tab closes. Pass `localStorage`. Default: `storage`. */
   lastingStorage?: SeedStorage;
-  /** Places no bet unless the table's signed offer has this way of dealing. */
-  dealing?: Dealing;
+  /** Places no bet unless the table's signed offer deals in this way, or one of these. Default: sealed or shared. */
+  dealing?: Dealing | readonly Dealing[];
   /** Makes a sealed bet's lock, so that a page can do that in a worker. */
   makeLock?: MakeLock;
   /** Accept only these signing keys, in place of those that the service publishes. */

@@ -55,14 +55,16 @@ export function httpUrl(text: string): URL {
   throw new InputError("The service's address must be a URL that starts with http:// or https://.");
 }
 
-/** With no slash at its end. */
+/** The address to which a key or token may go, with no slash at its end. */
 export function baseUrl(text: string): string {
-  const { origin, pathname } = httpUrl(text);
+  const { protocol, host, origin, pathname } = httpUrl(text);
+  if (protocol === "http:" && !isLoopback(origin))
+    throw new InputError(`Anyone on the way to ${origin} could read a key or token. Use https://${host}.`);
   return origin + pathname.replace(/\/+$/, "");
 }
 
 export function isLoopback(url: string): boolean {
-  return ["127.0.0.1", "localhost", "[::1]"].includes(new URL(url).hostname);
+  return /^(127(\.\d+){3}|(.+\.)?localhost|\[::1])$/.test(new URL(url).hostname);
 }
 
 export class Transport {

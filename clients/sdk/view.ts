@@ -5,6 +5,7 @@ import { toIso } from "../../shared/fairness/encoding.ts";
 import { DEFAULT_LOCK_SECONDS } from "../../shared/fairness/seal.ts";
 import { requireFields, requireThat } from "../../shared/fairness/verify/mismatch.ts";
 import { beaconOf } from "../../shared/fairness/verify/observe.ts";
+import { InputError } from "../../shared/input-error.ts";
 import { openBets } from "../../shared/rules/games.ts";
 import { RESULT_LETTERS } from "../../shared/rules/roads.ts";
 import { insist } from "./checker.ts";
@@ -37,7 +38,7 @@ export function checkView(
   const kind = chain ? "shared" : "private";
   insist("The table's view", view, () =>
     requireFields(
-      { ...view, dealing: view.dealing ?? dealingOf({ chain }), game: shownGame },
+      { ...view, game: shownGame },
       {
         id,
         kind,
@@ -63,15 +64,22 @@ export function checkView(
 
 /** The terms that a player will bet on. */
 export interface Demands {
-  dealing?: Dealing;
+  dealing?: Dealing | readonly Dealing[];
   allowStandInBeacon: boolean;
   allowShortLock: boolean;
 }
 
 export function requireTerms(offer: string, { dealing, allowStandInBeacon, allowShortLock }: Demands): void {
   const payload = offerIn(offer);
+  const offered = dealingOf(payload);
+  if (!dealing && offered === "open")
+    throw new InputError(
+      'This table deals openly, so the house knows each result before it takes the bet. To bet here, pass dealing: "open" (or --dealing open). Otherwise ask for a sealed session.',
+    );
   insist("The offer", { offer }, () => {
-    if (dealing) requireFields({ dealing: dealingOf(payload) }, { dealing }, "the player asked for");
+    const asked = [dealing ?? offered].flat();
+    if (!asked.includes(offered))
+      requireFields({ dealing: offered }, { dealing: asked.join(" or ") }, "the player asked for");
     // Whoever runs another beacon knows its rounds in advance.
     const isPublic = beaconOf(payload) !== "stand-in";
     requireThat(isPublic || allowStandInBeacon, "chain", "Its beacon is not the public drand quicknet.");

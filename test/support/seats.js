@@ -44,7 +44,7 @@ export async function seatPlayer(server, options = {}) {
   if (wallet === "seamless") await server.wallet.setBalance(id, BUY_IN);
   const session = await partner.putSession(id, request);
   if (wallet === "transfer") await partner.transfer(id, id, { type: "buy-in", amount: BUY_IN });
-  const open = (more) => openTable({ ...session, url }, { storage, ...more });
+  const open = (more) => openTable({ ...session, url }, { storage, dealing, ...more });
   return { id, partner, request, session, storage, open };
 }
 

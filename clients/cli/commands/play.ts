@@ -98,10 +98,10 @@ export function play(program: Command): void {
     .argument("[url]", "the service's address, for a demo with play money, or a session's launch URL", LOCAL_URL)
     .option("--game <id>", "the demo's game (default: punto-banco)")
     .addOption(
-      new Option("--dealing <kind>", "the demo's way of dealing, or the one to insist on at a launch URL").choices([
-        "open",
-        "sealed",
-      ]),
+      new Option(
+        "--dealing <kind>",
+        "the way of dealing to insist on; an open table takes no bet without it (a demo's default: sealed)",
+      ).choices(["open", "sealed"]),
     )
     .option("--seed <text>", "your own words, to start each client seed")
     .option("--save <file>", "on leaving, save the transcript of the last shoe played")

@@ -16,6 +16,7 @@ async function sitDown(link: Link): Promise<void> {
     const table = await openTable(link, {
       storage: storage("sessionStorage"),
       lastingStorage: storage("localStorage"),
+      dealing: ["sealed", "shared", "open"],
       makeLock: lockInWorker,
     });
     const page = table.view.page ?? {};
