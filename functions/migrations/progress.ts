@@ -2,20 +2,10 @@
 import { ITEM_FORMAT } from "../../shared/contract/storage.ts";
 import { Refused } from "../failures.ts";
 import type { Ports } from "../ports.ts";
-import { loadPartner, type Partner } from "../store/partners.ts";
-
-export type MigrationName = "stops" | "lookups" | "metadata";
+import { loadPartner, type MigrationName, type Partner } from "../store/partners.ts";
 
 /** It yields a position after each batch, from which a later run goes on. Doing a batch again changes nothing. */
 export type Steps = AsyncGenerator<string, void>;
-
-export interface Progress {
-  /** A backup is not of one instant, so progress that was made in another store counts for nothing. */
-  home: string;
-  since: number;
-  /** Each one's position, or true once it has ended. */
-  at: Partial<Record<MigrationName, string | true>>;
-}
 
 export function isMigrated({ home }: Ports, { profile, migrated }: Partner, name: MigrationName): boolean {
   return profile.firstFormat === ITEM_FORMAT || (migrated?.home === home && migrated.at[name] === true);

@@ -1,14 +1,15 @@
 // Runs every minute, and takes each unfinished migration as far as time allows. A stack updates this function last.
 import type { MiddyfiedHandler } from "@middy/core";
 import { timeoutSeconds } from "../../shared/contract/settings.ts";
+import { ITEM_FORMAT } from "../../shared/contract/storage.ts";
 import type { App, Item, Key, Ports } from "../ports.ts";
 import { findHome } from "../store/home.ts";
-import { allPartners, partnerKey } from "../store/partners.ts";
+import { allPartners, type MigrationName, type Partner, type Progress, partnerKey } from "../store/partners.ts";
 import { readOne } from "../store/read.ts";
 import { type AppContext, count, logFault, observed } from "../telemetry.ts";
 import { writeLookups } from "./lookups.ts";
 import { encryptMetadata } from "./metadata.ts";
-import { isMigrated, type MigrationName, type Progress, type Steps } from "./progress.ts";
+import { isMigrated, type Steps } from "./progress.ts";
 import { copyStops } from "./stops.ts";
 
 const OF_EACH_PARTNER = [
@@ -55,15 +56,20 @@ async function advance(app: App, { name, place, steps }: Task, hasTime: () => bo
 
 /** Every partner's stops come first, since they take the least time. */
 async function tasks(app: App): Promise<Task[]> {
-  const all: Task[] = [];
-  for await (const partner of allPartners(app)) {
-    const { id } = partner.profile;
-    for (const [name, steps] of OF_EACH_PARTNER.filter(([name]) => !isMigrated(app, partner, name))) {
-      all.push({ name, place: { pk: partnerKey(id), sk: "progress" }, steps: (position) => steps(app, id, position) });
-    }
-  }
-  const ordered = OF_EACH_PARTNER.flatMap(([name]) => all.filter((task) => task.name === name));
-  return [...ordered, { name: "metadata", place: OF_THE_STORE, steps: (position) => encryptMetadata(app, position) }];
+  const older: Partner[] = [];
+  for await (const partner of allPartners(app)) if (partner.profile.firstFormat !== ITEM_FORMAT) older.push(partner);
+  if (older.length === 0) return [];
+  const ofPartners = OF_EACH_PARTNER.flatMap(([name, steps]) =>
+    older
+      .filter((partner) => !isMigrated(app, partner, name))
+      .map(({ profile: { id } }): Task => {
+        return { name, place: { pk: partnerKey(id), sk: "progress" }, steps: (position) => steps(app, id, position) };
+      }),
+  );
+  return [
+    ...ofPartners,
+    { name: "metadata", place: OF_THE_STORE, steps: (position) => encryptMetadata(app, position) },
+  ];
 }
 
 export function migrationHandler(ports: Ports): MiddyfiedHandler<unknown, object, Error, AppContext> {

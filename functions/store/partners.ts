@@ -4,7 +4,6 @@ import type { Currency } from "../../shared/rules/money.ts";
 import { cached } from "../cache.ts";
 import { Unavailable } from "../failures.ts";
 import type { StoredKey } from "../keys/api-keys.ts";
-import type { Progress } from "../migrations/progress.ts";
 import type { Item, PartitionKey, Ports } from "../ports.ts";
 import { readEach } from "./read.ts";
 import type { Switch } from "./switches.ts";
@@ -50,6 +49,16 @@ function profileFrom({ wallet, secrets, laterCurrencies = [], ...profile }: Stor
     wallet: wallet && { url: wallet.url },
     secrets: wallet?.secrets ?? secrets ?? [],
   };
+}
+
+export type MigrationName = "stops" | "lookups" | "metadata";
+
+export interface Progress {
+  /** A backup is not of one instant, so progress that was made in another store counts for nothing. */
+  home: string;
+  since: number;
+  /** Each migration's position, or true once it has ended. */
+  at: Partial<Record<MigrationName, string | true>>;
 }
 
 /** All that a bet needs to know of a partner. These items share a partition, so one read gets them. */

@@ -96,6 +96,7 @@ async function assemble(url: string, options: LocalOptions): Promise<Assembly> {
     support: { POST: async ({ request }) => functions.support.invoke(await readJson(request, z.unknown())) },
     queues: queues.endpoints,
     sweep: { POST: sweep },
+    migrate: { POST: () => functions.migrate.invoke({}) },
   });
   const webhookSecret = sandbox.webhookSecrets("sandbox").at(-1);
   const casino = await startCasino(

@@ -69,7 +69,7 @@ async function visitPrivate(fetch) {
   const get = async (path) => (await fetch(server.url + path, { method: "GET" })).text();
   for (const path of ["/", "/health", "/v1/games", "/openapi.json", "/verify", "/assets/gone.js"]) await get(path);
   await get(`/${/assets\/[\w-]+\.js/.exec(await get("/play"))}`);
-  const table = await startDemo(server.url, { fetch, game: "short" });
+  const table = await startDemo(server.url, { fetch, game: "short", dealing: "open" });
   while (table.view.shoe === 1) await table.play(BET);
   await table.balance();
   await table.history({ limit: 1 });

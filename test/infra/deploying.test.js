@@ -1,4 +1,4 @@
-// What CloudFormation, API Gateway and Lambda need of a first deployment, an upgrade and a rollback.
+// What CloudFormation, API Gateway and Lambda need of a first deployment and an upgrade.
 import { chmodSync, cpSync, readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { App } from "aws-cdk-lib";
@@ -23,21 +23,39 @@ const limitsOf = (template) => template.all("ApiGatewayV2::Stage")[0].RouteSetti
 const warningsOf = (stack) =>
   stack.node.findAll().flatMap(({ node }) => node.metadata.filter(({ type }) => type === "aws:cdk:warning"));
 
-describe("between release 1 and this one, in either direction", () => {
-  test("nothing that holds state or a name is replaced, and every output stays", () => {
-    expect(upgraded.Resources).toMatchObject(release1.resources);
-    for (const [id, { Type, Properties }] of Object.entries(release1.resources)) {
-      if (/DynamoDB|SecretsManager|LogGroup/.test(Type)) expect(upgraded.Resources[id].Properties).toEqual(Properties);
-    }
-    expect(Object.keys(upgraded.Outputs)).toEqual(expect.arrayContaining(release1.outputs));
+test("an upgrade from release 1 replaces nothing that holds state or a name, and keeps every output", () => {
+  // The access log moves to a new group, and the old one is retained with its lines.
+  const { FairshoeApiAccessLogs45F5489C: accessLogs, ...kept } = release1.resources;
+  expect(accessLogs.DeletionPolicy).toMatch(/^Retain/);
+  expect(upgraded.Resources).toMatchObject(kept);
+  for (const [id, { Type, Properties }] of Object.entries(kept)) {
+    if (/DynamoDB|SecretsManager|LogGroup/.test(Type)) expect(upgraded.Resources[id].Properties).toEqual(Properties);
+  }
+  expect(Object.keys(upgraded.Outputs)).toEqual(expect.arrayContaining(release1.outputs));
+});
+
+describe("a stack whose alarms no one would hear", () => {
+  const errorsOf = (stack) =>
+    stack.node.findAll().flatMap(({ node }) => node.metadata.filter(({ type }) => type === "aws:cdk:error"));
+
+  test.each([{}, { firstDeploy: "true" }])("does not deploy if it is protected, with the context %o", (context) => {
+    expect(errorsOf(newStack({}, "fairshoe-test", context))).toMatchObject([
+      { data: expect.stringMatching(/Set alarmEmails, or set alarmsSubscribedElsewhere/) },
+    ]);
   });
 
-  test("a rollback leaves nothing behind that the next upgrade would collide with", () => {
-    const retained = Object.entries(upgraded.Resources).filter(([, { DeletionPolicy }]) =>
-      /^Retain/.test(DeletionPolicy),
-    );
-    expect(Object.keys(release1.resources)).toEqual(expect.arrayContaining(retained.map(([id]) => id)));
-  });
+  test.each([
+    { alarmEmails: ["ops@example.com"] },
+    { alarmsSubscribedElsewhere: true },
+    { terminationProtection: false },
+  ])("deploys with %o", (props) => expect(errorsOf(newStack(props))).toEqual([]));
+});
+
+test("a throttled job has six timeouts to be tried in, and five tries before it is a dead letter", () => {
+  const queues = upgraded.all("SQS::Queue").filter(({ RedrivePolicy }) => RedrivePolicy);
+  const VisibilityTimeout = 6 * upgraded.functions.money.Timeout;
+  expect(queues).toMatchObject(Array(2).fill({ VisibilityTimeout, RedrivePolicy: { maxReceiveCount: 5 } }));
+  for (const queue of queues) expect(queue.MessageRetentionPeriod).toBeGreaterThan(5 * VisibilityTimeout);
 });
 
 describe("a first deployment", () => {
@@ -131,6 +149,10 @@ describe("runInVpc", () => {
         Condition: { Null: { "lambda:SourceFunctionArn": "false" } },
       });
     }
+    const daily = templateOf(stack)
+      .all("Events::Rule")
+      .find(({ ScheduleExpression }) => ScheduleExpression === "rate(1 day)");
+    expect(daily.Targets.map(({ Input }) => Input)).toEqual(Array(2).fill('{"command":"getServiceStop"}'));
     const app = stack.node.root;
     expect(new AwsSolutionsChecks(app).validateScope(app).violations).toEqual([]);
   });

@@ -15,7 +15,6 @@ const full = synthesise({
   throttle: { rate: 50, burst: 60 },
   routeThrottles: { playRound: { rate: 70, burst: 80 } },
   memoryMb: 1024,
-  sweeperParts: 6,
   tokenSeconds: 600,
   idleSeconds: 900,
   logRetentionDays: 400,
@@ -33,7 +32,7 @@ describe("what must outlive a deployment", () => {
     ["DynamoDB::Table", [TABLE]],
     ["SecretsManager::Secret", [SECRET]],
     ["SecretsManager::ResourcePolicy", ["FairshoeStorageSecretProtectionA4EC1B5E"]],
-    ["Logs::LogGroup", ["FairshoeFunctionsLogsC103522C", "FairshoeApiAccessLogs45F5489C"]],
+    ["Logs::LogGroup", ["FairshoeFunctionsLogsC103522C", "FairshoeApiVendedAccessLogs4864476F"]],
   ])("%s keeps its logical id, and is retained", (type, ids) => {
     for (const stack of [plain, full]) {
       expect(stack.ids(type)).toEqual(ids);
@@ -82,12 +81,19 @@ describe("roles", () => {
     expect(full.ids("IAM::ManagedPolicy")).toEqual([]);
   });
 
-  test.each(["DeleteItem", "UpdateItem", "BatchWriteItem", "PartiQLDelete", "PartiQLUpdate", "DeleteTable", "Scan"])(
+  test.each(["DeleteItem", "UpdateItem", "BatchWriteItem", "PartiQLDelete", "PartiQLUpdate", "DeleteTable"])(
     "none may call %s on a log",
     (action) => {
       expect(whoMay(full, { action: `dynamodb:${action}`, resource: TABLE, key: "log#table" })).toEqual([]);
     },
   );
+
+  test("only the migrations may scan, and they are updated after every other function", () => {
+    expect(whoMay(full, { action: "dynamodb:Scan", resource: TABLE, key: "log#table" })).toEqual(["migrate"]);
+    const functions = full.ids("Lambda::Function");
+    const migrate = functions.find((id) => id.includes("migrate"));
+    expect(full.Resources[migrate].DependsOn).toEqual(expect.arrayContaining(functions.filter((id) => id !== migrate)));
+  });
 
   test("only the books worker deletes, from the register, and only ops write the secret", () => {
     expect(whoMay(full, { action: "dynamodb:DeleteItem", resource: TABLE, key: "register#3" })).toEqual(["books"]);
@@ -95,7 +101,11 @@ describe("roles", () => {
   });
 
   test("a player's function cannot change a partner, and the public one can reach neither the table nor the secret", () => {
-    expect(whoMay(full, { action: "dynamodb:PutItem", resource: TABLE, key: "partner#a" })).toEqual(["partner", "ops"]);
+    expect(whoMay(full, { action: "dynamodb:PutItem", resource: TABLE, key: "partner#a" })).toEqual([
+      "partner",
+      "migrate",
+      "ops",
+    ]);
     expect(full.functions.public.grants.filter(({ resource }) => [TABLE, SECRET].includes(resource))).toEqual([]);
   });
 
@@ -105,7 +115,7 @@ describe("roles", () => {
         "player",
         "partner",
         "money",
-        ...(action === "dynamodb:Query" ? ["books"] : []),
+        ...(action === "dynamodb:Query" ? ["books", "migrate"] : []),
         "ops",
         ...(action === "dynamodb:Query" ? ["support"] : []),
       ]);
@@ -116,7 +126,7 @@ describe("roles", () => {
     for (const { action, resource, key } of Object.values(full.functions).flatMap(({ grants }) => grants)) {
       expect(action).toMatch(/^\w+:\w+$/);
       expect([TABLE, SECRET, "FairshoeFunctionsLogsC103522C", ...full.ids("SQS::Queue")]).toContain(resource);
-      if (resource === TABLE && action !== "dynamodb:DescribeTable") expect(key).toMatch(/^[a-z-]+(#demo)?#\*$/);
+      if (resource === TABLE && !/DescribeTable|Scan/.test(action)) expect(key).toMatch(/^[a-z-]+(#demo)?#\*$/);
     }
   });
 
@@ -134,7 +144,7 @@ describe("roles", () => {
     expect([FunctionName, Timeout]).toEqual(["fairshoe-test-ops", 120]);
     const invokable = full.all("Lambda::Permission").map((grant) => full.Resources[idOf(grant.FunctionName)]);
     expect(new Set(invokable.map(({ Properties }) => Properties.Description.split(" ")[1]))).toEqual(
-      new Set(["public", "demo", "player", "partner", "sweeper"]),
+      new Set(["public", "demo", "player", "partner", "sweeper", "migrate"]),
     );
   });
 });
@@ -148,6 +158,7 @@ describe("props", () => {
       "sweeper",
       "money",
       "books",
+      "migrate",
       "ops",
       "support",
     ]);
@@ -194,7 +205,8 @@ describe("props", () => {
   });
 
   test("logs expire, and the access log holds nothing that a caller wrote", () => {
-    expect(full.all("Logs::LogGroup")).toEqual([{ RetentionInDays: 400 }, { RetentionInDays: 400 }]);
+    expect(full.all("Logs::LogGroup")).toMatchObject([{ RetentionInDays: 400 }, { RetentionInDays: 400 }]);
+    expect(full.all("Logs::LogGroup")[1].LogGroupName["Fn::Join"][1][0]).toBe("/aws/vendedlogs/fairshoe-test/");
     const { Format } = full.all("ApiGatewayV2::Stage")[0].AccessLogSettings;
     expect(JSON.parse(Format)).toMatchObject({ requestId: "$context.requestId", route: "$context.routeKey" });
     expect(Format).not.toMatch(/path|header|query|userAgent/i);
@@ -202,8 +214,8 @@ describe("props", () => {
     expect(Object.keys(JSON.parse(Format))).toEqual(expect.arrayContaining(FilterPattern.match(/(?<=\$\.)\w+/g)));
   });
 
-  test("the dispatcher runs once a minute, whatever sweeperParts says", () => {
-    expect(full.all("Events::Rule")).toMatchObject([{ ScheduleExpression: "rate(1 minute)" }]);
+  test("the dispatcher and the migrations run once a minute", () => {
+    expect(full.all("Events::Rule")).toMatchObject(Array(2).fill({ ScheduleExpression: "rate(1 minute)" }));
     expect(alarm(full, "silent-sweeper")).toMatchObject({ Threshold: 1, TreatMissingData: "breaching" });
   });
 

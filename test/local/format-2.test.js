@@ -32,6 +32,7 @@ test("old keys and history links get the answers that they got then", async () =
   // Otherwise a read would open the waiting lock.
   await server.beacon.fault("down");
   onTestFinished(() => server.beacon.clear());
+  await ok(server.call("POST", "/_local/migrate"));
   for (const { token, path, body } of answers) {
     expect(await ok(server.call("GET", path, { token })), path).toMatchObject(body);
   }

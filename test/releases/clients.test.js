@@ -1,15 +1,15 @@
-// An earlier release's SDK, verifier and command line, against this release's server.
+// The last release's SDK, verifier and command line, against this release's server.
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { temporaryFolder } from "../support/server.js";
 import { backend, ok } from "../support/sitting.js";
 import { BET, Operator } from "./operator.js";
-import { CURRENT, RELEASES } from "./releases.js";
+import { CURRENT, LAST_RELEASE } from "./releases.js";
 
 const PROVED = { verdict: { ok: true, level: "proved" } };
 
-describe.each(RELEASES)("a client of $name", (release) => {
+describe.each([LAST_RELEASE])("a client of $name", (release) => {
   let server, sdk, operator, keys;
   beforeAll(async () => {
     server = await CURRENT.serve();
@@ -40,30 +40,35 @@ describe.each(RELEASES)("a client of $name", (release) => {
     }
   });
 
-  test.each(["transfer", "seamless"])(
-    "plays a private %s table past its cut card, and verifies all",
-    async (wallet) => {
-      const seat = await operator.seat(`private-${wallet}`, wallet, { game: "short", currency: "USD" });
-      const { table } = seat;
-      if (wallet === "seamless") {
-        await server.wallet.fault("refuse", { call: "debit", player: seat.id, times: 1 });
-        expect(await seat.play()).toMatchObject({ status: "void", reason: "refused" });
-      }
-      while (table.view.shoe === 1) expect(await seat.play()).toMatchObject(PROVED);
-      await expect(table.play({ banker: 1 })).rejects.toThrow();
-      const { balance } = await seat.play();
-      expect(await table.balance()).toBe(balance);
-      await expectVerified(table, [["GET", "/shoes/2"]]);
-      await table.reveal();
-      expect((await table.history()).rounds).toHaveLength(seat.rounds.length);
-      expect(await table.transcript(1)).toMatchObject(PROVED);
-      await expectVerified(table, [["POST", "/shoes/2/reveal"]]);
+  test.each([
+    ["transfer", undefined],
+    ["seamless", undefined],
+    ["seamless", "open"],
+  ])("plays a private %s table past its cut card, and verifies all, with dealing %s", async (wallet, dealing) => {
+    const seat = await operator.seat(`private-${wallet}-${dealing}`, wallet, {
+      game: "short",
+      currency: "USD",
+      dealing,
+    });
+    const { table } = seat;
+    if (wallet === "seamless") {
+      await server.wallet.fault("refuse", { call: "debit", player: seat.id, times: 1 });
+      expect(await seat.play()).toMatchObject({ status: "void", reason: "refused" });
+    }
+    while (table.view.shoe === 1) expect(await seat.play()).toMatchObject(PROVED);
+    await expect(table.play({ banker: 1 })).rejects.toThrow();
+    const { balance } = await seat.play();
+    expect(await table.balance()).toBe(balance);
+    await expectVerified(table, [["GET", "/shoes/2"]]);
+    await table.reveal();
+    expect((await table.history()).rounds).toHaveLength(seat.rounds.length);
+    expect(await table.transcript(1)).toMatchObject(PROVED);
+    await expectVerified(table, [["POST", "/shoes/2/reveal"]]);
 
-      await operator[wallet].closeSession(seat.id);
-      const rounds = seat.rounds.map(({ round }) => ["GET", `/rounds/${round}`]);
-      await expectVerified(table, [...rounds, ...[1, 2, 3].map((shoe) => ["GET", `/shoes/${shoe}`])]);
-    },
-  );
+    await operator[wallet].closeSession(seat.id);
+    const rounds = seat.rounds.map(({ round }) => ["GET", `/rounds/${round}`]);
+    await expectVerified(table, [...rounds, ...[1, 2, 3].map((shoe) => ["GET", `/shoes/${shoe}`])]);
+  });
 
   test.concurrent.each(["transfer", "seamless"])("bets at a shared %s table while another watches", async (wallet) => {
     const partner = operator[wallet];
@@ -124,8 +129,8 @@ describe.each(RELEASES)("a client of $name", (release) => {
       writeFileSync(join(cwd, "keys.json"), JSON.stringify(keys));
       const input = "limits\nbanker 25\nagain\nroads\nreveal\n";
       expect(await release.cli(["play", server.url, "--save", "shoe.json"], { input, cwd })).toMatchObject(PASSED);
-      for (const { cli } of [release, CURRENT]) {
-        const { stdout } = await cli(["verify", "shoe.json", "--keys", "keys.json", "--json"], { cwd });
+      for (const [{ cli }, ...flags] of [[release], [CURRENT, "--own-device"]]) {
+        const { stdout } = await cli(["verify", "shoe.json", "--keys", "keys.json", "--json", ...flags], { cwd });
         expect(JSON.parse(stdout)).toMatchObject({
           ok: true,
           level: "proved",

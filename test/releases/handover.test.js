@@ -1,15 +1,11 @@
-// One release stops in the middle of play, and another starts on its data. The players keep the SDK that they had.
+// A release stops in the middle of play, and this one starts on its data. The players keep the SDK that they had.
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { afterSweeps, BET, OPENING_BALANCE, Operator } from "./operator.js";
 import { CURRENT, RELEASES, replace } from "./releases.js";
 
-const HANDOVERS = RELEASES.flatMap((release) => [
-  { title: `an upgrade from ${release.name}`, from: release, to: CURRENT },
-  { title: `a rollback to ${release.name}`, from: CURRENT, to: release },
-]);
 const TOO_MUCH = { type: "cash-out", amount: 9 * OPENING_BALANCE };
 
-describe.each(HANDOVERS)("after $title", ({ from, to }) => {
+describe.each(RELEASES)("after an upgrade from $name", (from) => {
   let server, operator, demo, chips, owed, waiting, left, closed, created;
 
   beforeAll(async () => {
@@ -51,8 +47,7 @@ describe.each(HANDOVERS)("after $title", ({ from, to }) => {
     await server.wallet.fault("error", { call: "credit" });
     await owed.play();
 
-    if (from === CURRENT) expect(await server.ops({ command: "listOneWaySteps" })).toEqual({ steps: [] });
-    server = await replace(server, to);
+    server = await replace(server, CURRENT);
   });
   afterAll(() => server.stop());
 
@@ -101,17 +96,16 @@ describe.each(HANDOVERS)("after $title", ({ from, to }) => {
     await expect(open("unlicensed", "makccarat")).rejects.toMatchObject({ code: "stopped" });
     expect((await transfer.stops()).stops.map(({ target }) => target).sort()).toEqual(["barred", "makccarat"]);
     const acme = new sdk.Partner({ url: server.url, apiKey: created.apiKey });
-    expect(await open("first", "punto-banco", acme, "EUR")).toMatchObject({ status: "open" });
+    expect(await open("first", "punto-banco", acme, "EUR")).toMatchObject({ status: "open", dealing: "sealed" });
   });
 
   test("the books are exact", () => operator.expectExactBooks(server));
 
-  test(`${from.name} can come back, and finds a lifted stop lifted and the books exact`, async () => {
-    await operator.transfer.setStop({ scope: "player", target: "barred", stopped: false, reason: "Ended" });
-    await owed.play();
-    server = await replace(server, from);
-    await (await operator.seat("barred", "transfer")).play();
-    await owed.play();
-    await operator.expectExactBooks(server);
+  test("its sessions and shared tables are listed, and its rounds found by transaction id", async () => {
+    const desk = new Operator(await CURRENT.load("client"), server).seamless;
+    const { transactionId } = (await server.wallet.ledger("owed")).at(0);
+    expect(await desk.findRound(transactionId)).toMatchObject({ session: "owed", round: 1, status: "void" });
+    expect((await desk.sessionPage()).sessions.map(({ id }) => id)).toEqual(["owed", "waiting"]);
+    expect((await desk.tablePage()).tables.map(({ id }) => id)).toEqual(["shared"]);
   });
 });

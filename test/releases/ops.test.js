@@ -1,9 +1,9 @@
-// An ops script written for an earlier release must run as it did, and find every field that it read then.
+// An ops script written for the last release must run as it did, and find every field that it read then.
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { temporaryFolder } from "../support/server.js";
 import { backend, until } from "../support/sitting.js";
-import { CURRENT, RELEASES } from "./releases.js";
+import { CURRENT, LAST_RELEASE } from "./releases.js";
 
 /** The path and type of each value, with all of a list's members under one path. */
 function fieldsOf(value, path) {
@@ -13,12 +13,12 @@ function fieldsOf(value, path) {
   );
 }
 
-/** Runs each ops command with one release's command line on another's server, and gives the fields printed. */
-async function runScript(commandLine, service) {
-  const server = await service.serve();
+/** Runs each ops command of one release, and gives the fields printed. */
+async function runScript(build) {
+  const server = await build.serve();
   onTestFinished(server.stop);
   const fields = [];
-  const attempt = (words, ...rest) => commandLine.cli([...words.split(" "), ...rest, "--json", "--url", server.url]);
+  const attempt = (words, ...rest) => build.cli([...words.split(" "), ...rest, "--json", "--url", server.url]);
   async function run(words, ...rest) {
     const { code, stdout, stderr } = await attempt(words, ...rest);
     expect(code, `${words}: ${stderr}`).toBe(0);
@@ -76,13 +76,9 @@ async function runScript(commandLine, service) {
 const isOverdue = (tables) => tables.some(({ beaconDueAt }) => Date.now() - Date.parse(beaconDueAt) > 10_000);
 
 // One test runs about a hundred commands, so it gets more time than the others.
-describe.each(RELEASES)("the ops commands of $name", { timeout: 600_000 }, (release) => {
-  test("work on this release, from the old command line and from the new", async () => {
-    const [then, ...now] = await Promise.all([
-      runScript(release, release),
-      runScript(release, CURRENT),
-      runScript(CURRENT, CURRENT),
-    ]);
-    for (const fields of now) expect(then.filter((field) => !fields.includes(field))).toEqual([]);
+describe.each([LAST_RELEASE])("the ops commands of $name", { timeout: 600_000 }, (release) => {
+  test("work on this release", async () => {
+    const [then, now] = await Promise.all([runScript(release), runScript(CURRENT)]);
+    expect(then.filter((field) => !now.includes(field))).toEqual([]);
   });
 });

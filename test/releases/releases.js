@@ -7,6 +7,7 @@ import { cli, startServer, temporaryFolder } from "../support/server.js";
 /** Add each release here, and the tests in this folder run against it. */
 const COMMITS = {
   "release 1": "6de5c59297aa49b28930826e83f29c222ebfc888",
+  "release 2": "db8bc8c37d1e2c2848c2a5830f03d4c9b464e498",
 };
 
 const GAMES = {
@@ -36,6 +37,8 @@ export const RELEASES = Object.entries(COMMITS).map(([name, commit]) => ({
   ...buildAt(name, join(ROOT, ".tools/releases", commit)),
   commit,
 }));
+/** Programs that follow its docs must keep working. */
+export const LAST_RELEASE = RELEASES.at(-1);
 
 /** Stops a server, and starts another release on its data folder and its port. */
 export async function replace(server, release) {

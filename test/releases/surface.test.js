@@ -1,11 +1,11 @@
-// Routes, fields, codes, exports, commands, flags and construct props only ever gain.
+// Routes, fields, codes, exports, commands, flags and construct props stay, but for the breaks that CHANGELOG.md lists.
 import { execFile } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { describe, expect, test } from "vitest";
 import { temporaryFolder } from "../support/server.js";
-import { CURRENT, RELEASES } from "./releases.js";
+import { CURRENT, LAST_RELEASE } from "./releases.js";
 
 const readText = (...path) => readFileSync(join(...path), "utf8");
 const readJson = (...path) => JSON.parse(readText(...path));
@@ -14,11 +14,13 @@ const node = (cwd, ...args) =>
     throw new Error(`${error.message}\n${error.stdout}`);
   });
 
+const BREAKS = /^(rollback-check|index-tables)\b|^listGames \?recordVersion$|ApiAccessLogs/;
+
 /** `namesIn` lists something of a build. The earlier release's list has `example`, and this release's has all of it. */
 async function expectKept(release, namesIn, example) {
   const [then, now] = await Promise.all([release, CURRENT].map((build) => namesIn(build)));
   expect(then).toContain(example);
-  expect(then.filter((name) => !now.includes(name))).toEqual([]);
+  expect(then.filter((name) => !now.includes(name) && !BREAKS.test(name))).toEqual([]);
 }
 
 /** Each operation with its parameters, and each field and listed value that it takes or answers. */
@@ -88,7 +90,6 @@ const EVERY_PROP = {
   throttle: { rate: 50, burst: 60 },
   routeThrottles: { playRound: { rate: 70, burst: 80 } },
   memoryMb: 1024,
-  sweeperParts: 6,
   tokenSeconds: 600,
   idleSeconds: 900,
   logRetentionDays: 400,
@@ -111,17 +112,34 @@ const CDK_APP = `
 /** CloudFormation would replace these if their logical ids changed, and lose their data or their address. */
 const LASTING = /::(Table|Secret|LogGroup|Api|Stage|Route|DomainName|RecordSet|Topic|Function)$/;
 
-async function stacksOf({ root }) {
+/** The properties that CloudFormation can change only by replacing the resource. */
+const IMMUTABLE = {
+  "AWS::Lambda::LayerVersion": ["Content", "Description"],
+  "AWS::Lambda::Permission": ["Action", "FunctionName", "Principal", "SourceArn"],
+  "AWS::Lambda::Function": ["FunctionName"],
+  "AWS::Lambda::EventSourceMapping": ["EventSourceArn"],
+  "AWS::Lambda::EventInvokeConfig": ["FunctionName", "Qualifier"],
+  "AWS::Logs::LogGroup": ["LogGroupName"],
+  "AWS::Logs::MetricFilter": ["LogGroupName", "FilterName"],
+  "AWS::SQS::Queue": ["QueueName", "FifoQueue"],
+  "AWS::CloudWatch::Alarm": ["AlarmName"],
+  "AWS::Events::Rule": ["Name"],
+};
+
+async function templatesOf({ root }) {
   const out = temporaryFolder();
   await node(root, "--input-type=module", "--eval", CDK_APP, out);
-  return ["whole", "own"].flatMap((stack) => {
-    const { Resources, Outputs } = readJson(out, `${stack}.template.json`);
+  return ["whole", "own"].map((stack) => ({ stack, ...readJson(out, `${stack}.template.json`) }));
+}
+
+async function stacksOf(build) {
+  return (await templatesOf(build)).flatMap(({ stack, Resources, Outputs }) => {
     const lasting = Object.entries(Resources).filter(([, { Type }]) => LASTING.test(Type));
     return [...lasting.map(([id]) => id), ...Object.keys(Outputs)].map((name) => `${stack} ${name}`);
   });
 }
 
-describe.each(RELEASES)("this release keeps what $name had:", (release) => {
+describe.each([LAST_RELEASE])("this release keeps what $name had:", (release) => {
   test("every route, field and listed value of its OpenAPI document", () =>
     expectKept(release, apiOf, "playRound 200.banker.total"));
 
@@ -161,4 +179,12 @@ describe.each(RELEASES)("this release keeps what $name had:", (release) => {
 
   test("every construct prop, member and output, and the logical id of all that must last", () =>
     expectKept(release, stacksOf, "whole FairshoeStorageTable8D15C379"));
+
+  test("every resource in place, since a deployment with --no-rollback may replace none", async () => {
+    const [[then], [now]] = await Promise.all([release, CURRENT].map(templatesOf));
+    for (const [id, { Type, Properties }] of Object.entries(then.Resources).filter(([id]) => id in now.Resources)) {
+      for (const name of IMMUTABLE[Type] ?? [])
+        expect(now.Resources[id].Properties[name], id).toEqual(Properties[name]);
+    }
+  });
 });

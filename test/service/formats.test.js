@@ -25,14 +25,11 @@ const put = (id, more) => partner.call("PUT", `/v1/sessions/${id}`, { player: id
 const PRIVATE = { game: "punto-banco", currency: "USD" };
 const logOf = (player) => raw.scan(`log#sandbox#${player.table}`);
 
-describe("while nothing new is used", () => {
-  test("a table signs version 1, every item has format 1, and a rollback is safe", async () => {
-    const player = await partner.seat("plain");
-    expect(payloadOf((await player.play()).receipt)).not.toHaveProperty("issuer");
-    expect(await player.view()).toMatchObject({ recordVersion: 1 });
+describe("with no option set", () => {
+  test("every item has the one format", async () => {
+    await (await partner.seat("plain")).play();
     await server.sweep();
-    expect(new Set((await raw.scan()).map(({ v }) => v.N))).toEqual(new Set(["1"]));
-    expect(await ops.json("rollback-check")).toEqual({ safe: true, steps: [] });
+    expect(new Set((await raw.scan()).map(({ v }) => v.N))).toEqual(new Set(["3"]));
   });
 
   test("items show their time and type, and ops can print a log without its sealed seed", async () => {
@@ -51,26 +48,36 @@ describe("while nothing new is used", () => {
 });
 
 describe("version 2", () => {
-  test("at a demo leaves a rollback safe", async () => {
-    const round = await (await startDemo(server.url, { recordVersion: 2 })).play({ banker: 2500 });
-    expect(round.verdict).toMatchObject({ level: "proved", records: [{ version: 2, partner: "demo" }, {}] });
-    expect(await ops.json("rollback-check")).toMatchObject({ safe: true, steps: [{ partner: "demo" }] });
+  test("is what a demo signs, which is sealed", async () => {
+    const round = await (await startDemo(server.url)).play({ banker: 2500 });
+    const signed = { version: 2, partner: "demo", dealing: "sealed" };
+    expect(round.verdict).toMatchObject({ level: "proved", records: [signed, {}] });
   });
 
-  test("names its issuer and partner in every record, and is a one-way step", async () => {
-    const session = await ok(put("second", { ...PRIVATE, recordVersion: 2 }));
+  test("is the only one on offer, and a refusal leaves the id unused", async () => {
+    const refusal = { code: "invalid-request", field: "recordVersion" };
+    const first = { ...PRIVATE, recordVersion: 1 };
+    expect((await put("first", first)).body).toMatchObject(refusal);
+    expect((await partner.call("PUT", "/v1/tables/first", first)).body).toMatchObject(refusal);
+    expect((await server.call("POST", "/v1/demo-sessions", { body: { recordVersion: 1 } })).body).toMatchObject(
+      refusal,
+    );
+    expect(await ok(put("first", PRIVATE))).toMatchObject({ recordVersion: 2, dealing: "sealed" });
+  });
+
+  test("names its issuer and partner in every record", async () => {
+    const session = await ok(put("second", PRIVATE));
     const table = await openTable(session.launchUrl);
     expect((await table.play({ player: 2500 })).verdict.level).toBe("proved");
     await table.reveal();
     const { keys } = await ok(server.call("GET", "/.well-known/jwks.json"));
     const origin = { version: 2, issuer: keys[0].kid, partner: "sandbox" };
     expect((await table.transcript(1)).verdict.records).toMatchObject([
-      { ...origin, type: "offer", dealing: "open" },
+      { ...origin, type: "offer", dealing: "sealed" },
+      { ...origin, type: "accepted" },
       { ...origin, type: "receipt" },
       { ...origin, type: "reveal" },
     ]);
-    expect(new Set((await logOf(session)).map(({ v }) => v.N))).toEqual(new Set(["2"]));
-    expect(await ops.failed("rollback-check")).toMatch(/not safe.*record-version-2, by sandbox.*cannot read/s);
     expect((await server.ops({ command: "audit" })).faults).toEqual([]);
   });
 
@@ -100,7 +107,7 @@ describe("what a later release wrote", () => {
   };
 
   test.each([
-    ["format", (item) => ({ ...item, v: { N: "3" } })],
+    ["format", (item) => ({ ...item, v: { N: "4" } })],
     ["version", edited((entry) => Object.assign(entry, { recordVersion: 99 }))],
     ["event", edited(({ events }) => events.push({ type: "insured" }))],
     [
@@ -127,13 +134,13 @@ describe("what a later release wrote", () => {
     ["says so", (view) => ({ ...view, recordVersion: 99, limits: { ...view.limits, dragon: { min: 1, max: 9 } } })],
     ["signs so", (view) => ({ ...view, offer: withPayload(view.offer, { version: 99, jackpot: 1 }) })],
   ])("the SDK does not sit at a later table that %s", async (_, later) => {
-    const { launchUrl } = await ok(put("plain", PRIVATE));
+    const { launchUrl } = await ok(put("second", PRIVATE));
     const fetch = async (...request) => Response.json(later(await (await globalThis.fetch(...request)).json()));
     await expect(openTable(launchUrl, { fetch })).rejects.toThrow(NeedsUpgrade);
   });
 
   test("the verifier asks for an upgrade, whatever else is new in the file", async () => {
-    const round = await holding(server, await ok(put("plain", PRIVATE))).play();
+    const round = await holding(server, await ok(put("plain", { ...PRIVATE, dealing: "open" }))).play();
     const receipt = withPayload(round.receipt, { version: 99, jackpot: 1 });
     const held = [{ offer: round.next.offer, request: { round: 1, bets: { dragon: 5 } } }];
     for (const saved of [receipt, { ...round, receipt }, { ...round, receipt, held }, { insured: receipt }]) {

@@ -56,7 +56,7 @@ test("a long answer is gzipped for whoever takes gzip, and a round's then fits 2
   }
   expect(await raw("/health", "gzip")).not.toHaveProperty("content-encoding");
 
-  const { token, table } = (await server.call("POST", "/v1/demo-sessions", { body: { game: "punto-banco" } })).body;
+  const { token, table } = (await server.call("POST", "/v1/demo-sessions", { body: { dealing: "open" } })).body;
   const body = JSON.stringify({ round: 1, bets: { banker: 2500 }, clientSeed: "seed", commitment: table.commitment });
   const { bytes } = await raw(`/v1/tables/${table.id}/rounds`, "gzip", { authorization: `Bearer ${token}`, body });
   expect(JSON.parse(gunzipSync(bytes)).round).toBe(1);

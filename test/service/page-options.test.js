@@ -25,7 +25,13 @@ beforeAll(async () => {
 afterAll(() => server.stop());
 
 const put = (options, id = randomUUID()) =>
-  house.call("PUT", `/v1/sessions/${id}`, { player: id, game: "punto-banco", currency: "USD", ...options });
+  house.call("PUT", `/v1/sessions/${id}`, {
+    player: id,
+    game: "punto-banco",
+    currency: "USD",
+    dealing: "open",
+    ...options,
+  });
 const seat = async (options) => holding(server, await ok(put(options)));
 const nextBet = async (player) => {
   const { round, commitment } = await player.view();
@@ -83,7 +89,10 @@ describe("the least time between rounds", () => {
     const player = randomUUID();
     await house.openTable(player, "punto-banco");
     const first = await seat({ player, ...PACED });
-    const others = [await seat({ player, ...PACED }), await seat({ player, table: player, ...PACED })];
+    const others = [
+      await seat({ player, ...PACED }),
+      await seat({ player, table: player, dealing: undefined, ...PACED }),
+    ];
     const time = payloadOf((await first.play()).receipt).time;
     for (const table of [first, ...others]) {
       const { body, headers } = await table.bet();
@@ -112,14 +121,9 @@ describe("the least time between rounds", () => {
   });
 
   test("is waited out by the SDK, which shows when it ends", async () => {
-    const table = await openTable((await ok(put({ safeguards: { minRoundSeconds: 1 } }))).launchUrl);
+    const table = await openTable((await ok(put({ safeguards: { minRoundSeconds: 1 }, dealing: "sealed" }))).launchUrl);
     const { time } = payloadOf((await table.play({ banker: 2500 })).receipt);
     expect(Date.parse(table.view.nextRoundAt)).toBe(Date.parse(time) + 1000);
     expect((await table.play({ banker: 2500 })).round).toBe(2);
-  });
-
-  test("is a one-way step", async () => {
-    await seat(PACED);
-    expect(JSON.stringify(await server.ops({ command: "listOneWaySteps" }))).toContain('"step":"safeguards"');
   });
 });

@@ -103,3 +103,32 @@ test("completeThrough moves only when a sweep has recorded every table", async (
   expect(Date.parse(await through())).toBeGreaterThan(Date.parse(held));
   expect(store.calls.filter(({ action }) => action === "Scan")).toEqual([]);
 });
+
+test("an idle table costs a sweep one query and no write, and its records stay complete", async () => {
+  const cost = async () => {
+    for (const _ of [1, 2]) await server.sweep();
+    const calls = await store.during(server.sweep);
+    const count = (action, kind) => calls.filter((call) => call.action === action && call.kind === kind).length;
+    return { logReads: count("Query", "log"), registerWrites: count("PutItem", "register") };
+  };
+  const before = await cost();
+  const players = await Promise.all(Array.from({ length: 40 }, (_, at) => house.seat(`idle-${at}`, { buyIn: 5000 })));
+  expect(await cost()).toEqual({ logReads: before.logReads + 40, registerWrites: 0 });
+
+  const sweptAt = Date.now();
+  await players[0].play();
+  await server.sweep();
+  const { rounds, completeThrough } = await ok(house.call("GET", "/v1/records/rounds?player=idle-0"));
+  expect(rounds).toHaveLength(1);
+  expect(Date.parse(completeThrough)).toBeGreaterThanOrEqual(sweptAt - 30_000);
+});
+
+test("the books go on while the money worker can do nothing", async () => {
+  const player = await house.seat("alone", { buyIn: 5000 });
+  for (const _ of [1, 2]) await server.sweep();
+  await player.play();
+  store.intercept = ({ caller }) => caller === "money" && "fail";
+  await server.sweep();
+  store.intercept = undefined;
+  expect((await ok(house.call("GET", "/v1/records/rounds?player=alone"))).rounds).toHaveLength(1);
+});

@@ -12,7 +12,13 @@ beforeAll(async () => {
 afterAll(() => server.stop());
 
 const put = (id, change) =>
-  house.call("PUT", `/v1/sessions/${id}`, { player: id, game: "punto-banco", currency: "USD", ...change });
+  house.call("PUT", `/v1/sessions/${id}`, {
+    player: id,
+    game: "punto-banco",
+    currency: "USD",
+    dealing: "open",
+    ...change,
+  });
 
 test("putting a session again renews the token and resumes play, and another request under its id is refused", async () => {
   const first = await put("again");
@@ -56,7 +62,8 @@ test("closing states the final balance and the seed for good, and the history li
   const reader = holding(server, { table: closed.table, token: closed.historyToken });
   expect(await ok(reader.call("GET", "/rounds/1"))).toEqual(round);
   const transcript = await reader.transcript();
-  expect([transcript.seed, verify(transcript).ok]).toEqual([closed.seed, true]);
+  const keys = await ok(server.call("GET", "/.well-known/jwks.json"));
+  expect([transcript.seed, verify(transcript, { keys }).ok]).toEqual([closed.seed, true]);
 });
 
 test("a history link cannot bet, reveal or ask for the balance", async () => {
@@ -87,14 +94,4 @@ test("ten seconds after a stop, new bets are refused, old ones still answer, and
   expect((await house.transfer("stopped", "stopped-more", "top-up", 1)).body.code).toBe("stopped");
   expect((await ok(house.transfer("stopped", "stopped-out", "cash-out"))).amount).toBe(round.balance);
   expect((await ok(house.call("GET", "/v1/stops"))).history).toMatchObject([{ ...stop, by: "partner" }]);
-});
-
-test("a partner that lifts its own stop is told if one of ops is still on", async () => {
-  const stop = { scope: "player", target: "barred", stopped: true, reason: "twice" };
-  await ok(house.call("PUT", "/v1/stops", stop));
-  await server.ops({ command: "setStop", partner: "sandbox-transfer", ...stop });
-  expect(await ok(house.call("PUT", "/v1/stops", { ...stop, stopped: false }))).toMatchObject({
-    stopped: true,
-    by: "ops",
-  });
 });

@@ -1,5 +1,7 @@
-import { randomBytes } from "node:crypto";
+import { hash } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
+import { opsCli } from "../ops-cli/run.js";
 import { rawTable, withData } from "../support/raw-table.js";
 import { startServer } from "../support/server.js";
 import { backend, ok } from "../support/sitting.js";
@@ -15,76 +17,99 @@ afterEach(() => {
 });
 afterAll(() => server.stop());
 
-const chinese = () =>
-  String.fromCharCode(...new Uint16Array(new Uint8Array(randomBytes(400)).buffer).map((n) => 0x4e00 + (n % 20_000)));
-const stopOf = (target, reason) => ({
-  scope: "player",
-  target,
-  stopped: true,
-  by: "partner",
-  reason,
-  time: "2025-01-01T00:00:00.000Z",
-});
+const inDays = (days) => new Date(Date.now() + days * 86_400_000).toISOString();
 
-/** A new partner, whose stops are as release 1 stored them. */
-async function partnerWith(partner, stops = []) {
-  const { apiKey } = await server.ops({
-    command: "createPartner",
-    partner,
-    currencies: [{ code: "USD", decimals: 2 }],
-  });
-  const raw = rawTable(server);
-  const item = (pk, sk, data) => withData({ pk: { S: pk }, sk: { S: sk }, v: { N: "1" }, stamp: { N: "1" } }, data);
-  await raw.put([item(`partner#${partner}`, "stops", stops)]);
-  if (stops[0]) await raw.put([item(`stop-history#${partner}`, `${stops[0].time}#00000000`, stops[0])]);
-  const house = backend(server, apiKey);
+async function newPartner(partner) {
+  const currencies = [{ code: "USD", decimals: 2 }];
+  const house = backend(server, (await server.ops({ command: "createPartner", partner, currencies })).apiKey);
+  const put = (target, more) =>
+    house.call("PUT", "/v1/stops", { scope: "player", target, reason: "excluded", ...more });
   return {
-    ...house,
-    set: (target, stopped) => house.call("PUT", "/v1/stops", { scope: "player", target, stopped, reason: "excluded" }),
+    stop: (target, until) => put(target, { stopped: true, until }),
+    lift: (target, id) => put(target, { stopped: false, id }),
     list: (cursor) => ok(house.call("GET", `/v1/stops${cursor ? `?cursor=${cursor}` : ""}`)),
     open: async (player) =>
       (await house.call("PUT", `/v1/sessions/${player}`, { player, game: "punto-banco", currency: "USD" })).status,
   };
 }
 
-test("ops can suspend a partner whose long reasons have all but filled the item, and no reason is lost", async () => {
-  const stops = Array.from({ length: 740 }, (_, at) => stopOf(`p${at}`, chinese()));
-  const house = await partnerWith("wordy", stops);
-  await server.ops({ command: "setStop", partner: "wordy", scope: "partner", stopped: true, reason: chinese() });
-  const [item] = (await rawTable(server).scan("partner#wordy")).filter(({ sk }) => sk.S === "stops");
-  expect(Buffer.byteLength(item.data.B, "base64")).toBeLessThan(64 * 1024);
-  expect(await house.open("anyone")).toBe(403);
-  expect(await ok(house.set("p0", true))).toEqual(stops[0]);
+test("a late retry of a lift leaves a newer stop in force", async () => {
+  const house = await newPartner("retried");
+  const first = await ok(house.stop("ann"));
+  const lifted = await ok(house.lift("ann", first.id));
+  expect(lifted).toMatchObject({ id: first.id, stopped: false });
+  expect(await ok(house.lift("ann", first.id))).toEqual(lifted);
+
+  const second = await ok(house.stop("ann"));
+  expect((await house.lift("ann", first.id)).body).toMatchObject({ code: "request-conflict", field: "id" });
+  expect((await house.lift("ann")).body).toMatchObject({ code: "invalid-request", field: "id" });
+  expect((await house.lift("anne", second.id)).body).toMatchObject({ code: "not-found", field: "target" });
+  expect(await house.open("ann")).toBe(403);
+  expect(await house.list()).toEqual({ stops: [second], history: [second, lifted, first] });
 });
 
-test("past 1,000 stops, a player's is enforced with one more read, paged, and lifted", async () => {
-  const house = await partnerWith(
-    "many",
-    Array.from({ length: 999 }, (_, at) => stopOf(`p${at}`, "excluded")),
+test("a further stop gets a new id and keeps the later end, where none is for ever", async () => {
+  const house = await newPartner("cooling");
+  const [day, week] = [inDays(1), inDays(7)];
+  const stops = [];
+  for (const until of [day, week, day, undefined, day]) stops.push(await ok(house.stop("ann", until)));
+  expect(stops.map(({ until }) => until)).toEqual([day, week, week, undefined, undefined]);
+  expect(new Set(stops.map(({ id }) => id)).size).toBe(5);
+  expect((await house.stop("bob", inDays(-1))).body).toMatchObject({ code: "invalid-request", field: "until" });
+});
+
+test("a stop lapses at its end", async () => {
+  const house = await newPartner("lapsing");
+  const { until } = await ok(house.stop("ann", new Date(Date.now() + 4000).toISOString()));
+  const status = await house.open("ann");
+  if (Date.now() < Date.parse(until)) expect(status).toBe(403);
+  await sleep(Date.parse(until) - Date.now());
+  expect([await house.open("ann"), (await house.list()).stops]).toEqual([status === 403 ? 201 : 200, []]);
+});
+
+test("neither side lifts the other's stop, and the command line finds the id of ops' own", async () => {
+  const [house, ops] = [await newPartner("both"), opsCli(["--url", server.url])];
+  const byOps = await ops.json("stop both --player ann --reason Review --until", inDays(1));
+  expect(byOps.where).toBe(`the local server at ${server.url}`);
+  expect((await house.lift("ann", byOps.id)).body.code).toBe("forbidden");
+  const own = await ok(house.stop("ann"));
+  expect(await ok(house.lift("ann", own.id))).toMatchObject({ id: byOps.id, stopped: true, by: "ops" });
+  expect(await ops.text("resume both --player ann --reason Done")).toMatch(
+    /^On the local server at .*\nResumed player/,
   );
-  await ok(house.set("last", true));
-  const whole = await house.list();
-  expect([whole.stops.length, whole.cursor]).toEqual([1000, undefined]);
-  expect(await rawTable(server).scan("step#all")).toEqual([]);
+  expect((await house.list()).stops).toEqual([]);
+});
 
-  for (const player of ["ann", "bob"]) await ok(house.set(player, true));
-  const first = await house.list();
-  const second = await house.list(first.cursor);
-  expect([first.stops.length, second.stops.map(({ target }) => target).sort(), second.cursor]).toEqual([
-    1000,
-    ["ann", "bob"],
-    undefined,
-  ]);
-  expect((await rawTable(server).scan("step#all")).map(({ sk }) => sk.S)).toEqual(["many-stops#many"]);
+test("stops that are set at once all land, also on one player", async () => {
+  const house = await newPartner("rush");
+  const targets = Array.from({ length: 60 }, (_, at) => `p${Math.min(at, 50)}`);
+  await Promise.all(targets.map((target) => ok(house.stop(target))));
+  const { stops, history } = await house.list();
+  expect([stops.length, history.length]).toEqual([51, 60]);
+});
 
-  const calls = await store.during(async () => expect(await house.open("ann")).toBe(403));
-  expect(calls.filter(({ kind }) => kind === "stop")).toHaveLength(1);
-  await ok(house.set("ann", false));
-  expect([await house.open("ann"), await house.open("bob"), await house.open("p5")]).toEqual([201, 403, 403]);
+test("a page takes a few queries and repeats no stop, and a bet takes one", async () => {
+  const house = await newPartner("many");
+  const items = Array.from({ length: 2100 }, (_, at) => {
+    const stop = { id: `${at}`, scope: "player", target: `p${at}`, stopped: true, by: "partner", reason: "excluded" };
+    const key = { pk: { S: "switch#many" }, sk: { S: `${hash("sha256", stop.target)}#partner` } };
+    return withData({ ...key, v: { N: "3" }, stamp: { N: "1" } }, { ...stop, time: inDays(-1) });
+  });
+  while (items.length > 0) await rawTable(server).putMany(items.splice(0, 25));
+  const targets = [];
+  for (let page = {}; targets.length === 0 || page.cursor; targets.push(...page.stops.map(({ target }) => target))) {
+    const calls = await store.during(async () => {
+      page = await house.list(page.cursor);
+    });
+    expect(calls.filter(({ kind }) => /switch|stop/.test(kind)).length).toBeLessThanOrEqual(2);
+  }
+  expect([targets.length, new Set(targets).size]).toEqual([2100, 2100]);
+  const calls = await store.during(async () => expect(await house.open("p2099")).toBe(403));
+  expect(calls.filter(({ kind }) => /switch|stop/.test(kind))).toHaveLength(1);
 });
 
 test("the history has a change exactly when the switch moved, whichever write fails", async () => {
-  const house = await partnerWith("honest");
+  const house = await newPartner("honest");
   const failing = (broken) => {
     store.intercept = ({ action, kind }) => action === "PutItem" && kind === broken && "fail";
   };
@@ -92,11 +117,11 @@ test("the history has a change exactly when the switch moved, whichever write fa
     const { stops, history } = await house.list();
     return [stops.length, history.map(({ stopped }) => stopped)];
   };
-  failing("partner");
-  expect([(await house.set("ann", true)).status, await listed()]).toEqual([503, [0, []]]);
+  failing("switch");
+  expect([(await house.stop("ann")).status, await listed()]).toEqual([503, [0, []]]);
   failing("stop-history");
-  expect([(await house.set("ann", true)).status, await listed()]).toEqual([503, [1, [true]]]);
+  expect([(await house.stop("ann")).status, await listed()]).toEqual([503, [1, [true]]]);
   failing(undefined);
-  await ok(house.set("ann", false));
+  await ok(house.lift("ann", (await house.list()).stops[0].id));
   expect(await listed()).toEqual([0, [false, true]]);
 });

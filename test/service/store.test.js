@@ -25,7 +25,7 @@ test("every round, through two shoes' ends, is one read and one write of at most
       ({ next } = await ok(player.call("POST", "/rounds", betOn(next))));
     });
     // The stop switches and the store's mark are read by the clock, whatever the number of rounds.
-    const own = calls.filter(({ kind }) => !["partner", "service", "home", undefined].includes(kind));
+    const own = calls.filter(({ kind }) => !["partner", "switch", "service", "home", undefined].includes(kind));
     expect(own.map(({ action, kind }) => `${action} ${kind}`)).toEqual(["Query log", "PutItem log"]);
     for (const { bytes } of own) expect(bytes).toBeLessThanOrEqual(1024);
   }

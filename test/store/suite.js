@@ -48,7 +48,7 @@ export function testStore(startEngine) {
   test("an item comes back as it was written, and its expiry is a number that DynamoDB can read", async () => {
     const item = { pk, sk: "a", data: { seed: '\u0000"é🂡', amount: 2 ** 53 - 1, none: null }, stamp: 1767225600000 };
     await items.put({ ...item, ttl: 4102444800 });
-    expect(await readOne(ports, pk, "a")).toEqual(item);
+    expect(await readOne(ports, pk, "a")).toEqual({ ...item, format: 3 });
     expect(await readOne(ports, pk, "b")).toBeUndefined();
     const { Item } = await client.getItem({ TableName, Key: { pk: { S: pk }, sk: { S: "a" } } });
     expect(Item.ttl).toEqual({ N: "4102444800" });
@@ -57,9 +57,25 @@ export function testStore(startEngine) {
   test("format 1 stays readable, and a later format is never guessed at", async () => {
     await client.putItem({ TableName, Item: { pk: { S: pk }, sk: { S: "a" }, ...FORMAT_1 } });
     await client.putItem({ TableName, Item: { pk: { S: pk }, sk: { S: "b" }, ...FORMAT_1, v: { N: "99" } } });
-    expect(await readOne(ports, pk, "a")).toEqual({ pk, sk: "a", data: { player: "Zoë", balance: 2500 }, stamp: 7 });
+    expect(await readOne(ports, pk, "a")).toEqual({
+      pk,
+      sk: "a",
+      data: { player: "Zoë", balance: 2500 },
+      stamp: 7,
+      format: 1,
+    });
     const later = await readOne(ports, pk, "b");
     expect(() => later.data).toThrow("has format 99");
+  });
+
+  test("a scan finds the items of one kind, in whichever partition they are", async () => {
+    const kind = `claim#${randomUUID()}`;
+    for (const key of [`${kind}#a`, `${kind}#b`, pk]) await items.put({ pk: key, sk: "claim", data: key });
+    const found = [];
+    for (let page = { next: undefined }; found.length === 0 || page.next; found.push(...page.items)) {
+      page = await items.scan(kind, page.next);
+    }
+    expect(found.map(({ data }) => data).sort()).toEqual([`${kind}#a`, `${kind}#b`]);
   });
 
   test("of 20 writers for one free key, one wins", async () => {
@@ -70,7 +86,7 @@ export function testStore(startEngine) {
   });
 
   test("a write or a removal that names a stamp needs that stamp", async () => {
-    const item = (stamp) => ({ pk, sk: "a", data: stamp, stamp });
+    const item = (stamp) => ({ pk, sk: "a", data: stamp, stamp, format: 3 });
     expect(await items.put(item(1), 0)).toBe(false);
     await items.put(item(1));
     expect([await items.put(item(2), 1), await items.put(item(3), 1)]).toEqual([true, false]);
