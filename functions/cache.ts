@@ -1,3 +1,4 @@
+import { afterUse, msToWait } from "../shared/table/allowance.ts";
 import type { Ports } from "./ports.ts";
 
 const MAX_CACHED = 2000;
@@ -17,4 +18,12 @@ export function cached<T>(ports: Ports, key: string, maxAgeMs: number, load: () 
   remember(ports, key, now, value);
   value.catch(() => ports.cache.delete(key));
   return value;
+}
+
+/** Uses up one of this instance's allowance for `key`, and gives 0. Past the allowance, gives the time to wait. */
+export function useAllowance(ports: Ports, key: string, burst?: number): number {
+  const [now, wholeAt] = [ports.now(), ports.cache.get(`allowance#${key}`)?.at];
+  const waitMs = msToWait(wholeAt, now, burst);
+  if (waitMs === 0) remember(ports, `allowance#${key}`, afterUse(wholeAt, now));
+  return waitMs;
 }

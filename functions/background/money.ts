@@ -1,66 +1,87 @@
 // The money queue's worker: deals what is due, closes idle sessions and sends what is owed.
 import { MoneyJob } from "../../shared/contract/jobs.ts";
-import { hasDue } from "../../shared/table/retries.ts";
-import { debtsOf, type TableRef } from "../../shared/table/state.ts";
+import { dueAt, dueDebts } from "../../shared/table/retries.ts";
+import { type Debt, debtsOf, type TableRef } from "../../shared/table/state.ts";
 import type { App, Ports } from "../ports.ts";
 import { refOf, registeredIn } from "../store/register.ts";
 import { catchUp } from "../table/catch-up.ts";
-import { type Committed, findTable, isFrozen, type Table } from "../table/commit.ts";
-import { pay } from "../table/pay.ts";
+import { findTable, isFrozen, type Table } from "../table/commit.ts";
+import { justOwed, lanesFor, payEach } from "../table/pay.ts";
 import { count } from "../telemetry.ts";
+import { sendDebt } from "../wallet.ts";
 import { queueWorker, rotated, type Shift, visitEach, type Worker } from "./worker.ts";
 
 const READ_AT_ONCE = 16;
-/** A partner has one job for each of the register's 16 shards, so its wallet hears from 32 tables at most. */
-const PAID_AT_ONCE = 2;
-/** The breaker: after this many tables in a row at which no call got through, the rest wait for the next job. */
-const MAX_FAILURES = 3;
 /** What reading the tables must leave for paying. */
 const PAYING_MS = 10_000;
 /** An older job has been followed by others. Doing a backlog of them at once would break the cap on calls. */
 const SUPERSEDED_MS = 150_000;
 const STUCK_AFTER_MS = 5 * 60_000;
 
+/** A table as this job last saw it, and what the job is to send for it. */
 interface Debtor {
   ref: TableRef;
-  caughtUp: Committed;
+  table: Table;
+  due: Debt[];
 }
 
-function countStuck(app: App, { entry }: Table): void {
-  count(app, "StuckPayments", debtsOf(entry.state).filter(({ owedAt }) => app.now() - owedAt >= STUCK_AFTER_MS).length);
-}
-
-/** Calls no wallet, so a failing one delays no deal. Returns the tables that have something to send. */
+/** Calls no wallet, so a failing one delays no deal. */
 async function catchUpAll({ app, hasTime }: Shift, { partner, shard }: MoneyJob): Promise<Debtor[]> {
   const tables = (await registeredIn(app, shard, { partner })).map((item) => ({ ref: refOf(item) }));
-  const debtors: Debtor[] = [];
+  const debtors = new Map<TableRef, Debtor>();
   await visitEach(app, rotated(app, tables), READ_AT_ONCE, async ({ ref }) => {
     if (!hasTime(PAYING_MS)) return false;
     const known = await findTable(app, ref);
     if (!known) return true;
+    if (isFrozen(app, known)) {
+      count(app, "FrozenTables");
+      return true;
+    }
+    // A table that fails to deal still pays what it owed before.
+    debtors.set(ref, { ref, table: known, due: dueDebts(known.entry.state, app.now()) });
     const caughtUp = await catchUp(app, known, app.settings.idleSeconds * 1000);
-    const { table, events } = caughtUp;
-    if (isFrozen(app, table)) count(app, "FrozenTables");
-    else if (events.length > 0 || hasDue(table.entry.state, app.now())) debtors.push({ ref, caughtUp });
-    else countStuck(app, table);
+    const { table } = caughtUp;
+    debtors.set(ref, {
+      ref,
+      table,
+      due: [...new Set([...justOwed(caughtUp), ...dueDebts(table.entry.state, app.now())])],
+    });
     return true;
   });
-  return debtors;
+  return [...debtors.values()];
 }
 
-/** The newest debts go first, so that old ones which a wallet will never take cannot use up the breaker. */
-async function payAll({ app, hasTime }: Shift, debtors: Debtor[]): Promise<void> {
-  const newest = ({ caughtUp }: Debtor): number => debtsOf(caughtUp.table.entry.state).at(-1)?.owedAt ?? 0;
-  debtors.sort((one, other) => newest(other) - newest(one));
-  let failures = 0;
-  await visitEach(app, debtors, PAID_AT_ONCE, async ({ caughtUp }) => {
-    const inTime = hasTime();
-    const paid = inTime && failures < MAX_FAILURES ? await pay(app, caughtUp, "worker") : undefined;
-    if (paid?.confirmed) failures = 0;
-    else if (paid?.failed) failures++;
-    countStuck(app, (paid ?? caughtUp).table);
+/** A first try comes before any retry, and then the retry that is most overdue. */
+const urgency = (debt: Debt): number => (debt.tried ? dueAt(debt) : 0);
+
+/** Tries every due debt of one kind, however many of the others fail. */
+async function sendAll({ app, hasTime }: Shift, debtors: Debtor[], isOfKind: (debt: Debt) => boolean): Promise<void> {
+  const batches = debtors
+    .map((debtor) => ({
+      ref: debtor.ref,
+      debtor,
+      debts: debtor.due.filter(isOfKind).sort((one, other) => urgency(one) - urgency(other)),
+    }))
+    .filter(({ debts }) => debts.length > 0)
+    .sort((one, other) => urgency(one.debts[0] as Debt) - urgency(other.debts[0] as Debt));
+  const inLane = lanesFor(batches.flatMap(({ debts }) => debts).length);
+  await visitEach(app, batches, batches.length, async ({ debtor, debts }) => {
+    const { table } = debtor;
+    let inTime = true;
+    const paid = await payEach(app, table, debts, (debt) =>
+      inLane(async () => {
+        inTime &&= hasTime();
+        return inTime ? sendDebt(app, table, debt) : undefined;
+      }),
+    );
+    if (paid.entry.state.seq > debtor.table.entry.state.seq) debtor.table = paid;
     return inTime;
   });
+}
+
+function countStuck(app: App, debtors: Debtor[]): void {
+  const debts = debtors.flatMap(({ table }) => debtsOf(table.entry.state));
+  count(app, "StuckPayments", debts.filter(({ owedAt }) => app.now() - owedAt >= STUCK_AFTER_MS).length);
 }
 
 export function moneyHandler(ports: Ports): Worker {
@@ -69,6 +90,12 @@ export function moneyHandler(ports: Ports): Worker {
     app.noted.partner = job.partner;
     if (app.now() - job.sentAt > SUPERSEDED_MS) return;
     count(app, "FrozenTables", 0);
-    await payAll(shift, await catchUpAll(shift, job));
+    const debtors = await catchUpAll(shift, job);
+    // Payments and events go to different URLs, so neither waits for the other.
+    await Promise.all([
+      sendAll(shift, debtors, ({ type }) => type !== "session.closed"),
+      sendAll(shift, debtors, ({ type }) => type === "session.closed"),
+    ]);
+    countStuck(app, debtors);
   });
 }

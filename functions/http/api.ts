@@ -41,6 +41,8 @@ export function httpHandler<C extends Caller, Who>(
       Object.assign(app.noted, { requestId: received.requestContext.requestId, route: received.routeKey });
       const { cloudFront } = app.settings;
       const event = cloudFront ? behindCloudFront(received, cloudFront) : received;
+      // Behind CloudFront, the gateway's access log has only CloudFront's address.
+      app.noted.ip = event.requestContext.http.sourceIp;
       const name = names.get(event.routeKey) ?? refuse("not-found", "There is no such route.");
       const [who] =
         ROUTES[name].caller === "public"

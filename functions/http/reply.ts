@@ -20,7 +20,8 @@ export function json(body: object, statusCode = 200, headers?: Reply["headers"])
 
 export function problem(app: App, refused: Refusal, voided?: VoidRound): Reply {
   const { code, detail, field, session, retryAfterSeconds, walletCode } = refused;
-  const [status, title] = ERRORS[code];
+  const [usualStatus, title] = ERRORS[code];
+  const status = refused.status ?? usualStatus;
   Object.assign(app.noted, { status, code });
   const requestId = String(app.noted.requestId);
   const body: Problem = {

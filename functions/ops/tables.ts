@@ -6,7 +6,7 @@ import { fromCursor, toCursor } from "../store/cursor.ts";
 import { LIST_POSITION, listed } from "../store/register.ts";
 import { dueBeacon, finishOwed } from "../table/catch-up.ts";
 import { type Committed, commit, findTable, isFrozen, loadTable, statusOf, type Table } from "../table/commit.ts";
-import { type Payer, pay } from "../table/pay.ts";
+import { payNow } from "../table/pay.ts";
 import { existingPartner } from "./partner-info.ts";
 import { sealedBetReturns, tableInfo } from "./table-info.ts";
 
@@ -19,8 +19,8 @@ function named(app: App, { partner, table }: Named): Promise<Table> {
   return loadTable(app, { partner, id: table }, "table");
 }
 
-async function paidUp(app: App, committed: Committed, payer: Payer = "ops"): Promise<TableInfo> {
-  return tableInfo(app, (await pay(app, committed, payer)).table);
+async function paidUp(app: App, { table }: Committed): Promise<TableInfo> {
+  return tableInfo(app, await payNow(app, table));
 }
 
 export async function listTables(
@@ -44,7 +44,7 @@ export async function retryPayments(app: App, input: OpsInput<"retryPayments">):
   if (only && debtsOf(table.entry.state).every((debt) => debtId(debt) !== only)) {
     refuse("not-found", `The table does not owe ${only}.`, "transactionId");
   }
-  return paidUp(app, { table, events: [] }, only ? { only } : "ops");
+  return tableInfo(app, await payNow(app, table, only));
 }
 
 /** Tries the beacon once more first: a round that can be dealt is dealt, and the void is then refused. */

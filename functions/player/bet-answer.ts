@@ -8,7 +8,7 @@ import { refuse, requireSameRequest } from "../failures.ts";
 import { json, problem, type Reply } from "../http/reply.ts";
 import { publicKeys } from "../keys/keyring.ts";
 import type { App } from "../ports.ts";
-import { during, entries } from "../store/log.ts";
+import { bettingEntries } from "../store/log-search.ts";
 import type { Table } from "../table/commit.ts";
 import { pastRound } from "../table/records.ts";
 import { recordsFor } from "../table/signed.ts";
@@ -54,8 +54,8 @@ async function firstOutcome(app: App, table: Table, session: string, round: numb
   const latest = outcomeIn(table.entry, session, round);
   const mayFollowAcceptance = latest?.event.type === "voided" && ["ops", "restored"].includes(latest.event.reason);
   if (latest && !mayFollowAcceptance) return latest;
-  for await (const { data } of entries(app, table.ref, during(round))) {
-    const outcome = outcomeIn(data, session, round);
+  for (const entry of await bettingEntries(app, table.ref, round)) {
+    const outcome = outcomeIn(entry, session, round);
     if (outcome) return outcome;
   }
 }

@@ -2,7 +2,7 @@
 
 import type { BetRequest } from "../../shared/table/betting.ts";
 import { debitOf } from "../../shared/table/payments.ts";
-import { dealingOf, seatOf, type Terms } from "../../shared/table/state.ts";
+import { dealingOf, type Seat, seatOf, type Terms } from "../../shared/table/state.ts";
 import { refuse } from "../failures.ts";
 import { json, type Reply } from "../http/reply.ts";
 import type { App } from "../ports.ts";
@@ -10,7 +10,7 @@ import { stoppedBy } from "../stops.ts";
 import { DEMO_PARTNER, loadPartner } from "../store/partners.ts";
 import { isServiceStopped } from "../store/service-stop.ts";
 import { finishOwed } from "../table/catch-up.ts";
-import { type Committed, commit } from "../table/commit.ts";
+import { type Committed, commit, loadTable, type Table } from "../table/commit.ts";
 import { payOnRequest } from "../table/pay.ts";
 import { recall } from "../table/records.ts";
 import { sendDebit } from "../wallet.ts";
@@ -18,16 +18,37 @@ import { answerToBet, requireSameBet } from "./bet-answer.ts";
 import { ownTable, type PlayerCall } from "./call.ts";
 import { takeTurn } from "./pace.ts";
 
-/** Any copy of the request may send the debit, whose id is fixed. The first outcome to be written decides. */
+/** How a copy of a bet waits for the first request's debit. Most wallets have answered by the end. */
+const COPY_WAITS_MS = [50, 100, 150];
+
+function debitingSeat({ entry: { state } }: Table, session: string, round: number): Seat | undefined {
+  const seat = seatOf(state, session);
+  return round === state.round && seat?.wager?.status === "debiting" ? seat : undefined;
+}
+
+/** Waits for the outcome of the debit. If none comes, the copy that writes next may send the debit again. */
+async function followFirstRequest(app: App, known: Table, session: string, round: number): Promise<Committed> {
+  let table = known;
+  for (const ms of COPY_WAITS_MS) {
+    await app.sleep(ms);
+    table = await loadTable(app, table.ref);
+    if (!debitingSeat(table, session, round)) break;
+  }
+  return commit(app, table, { type: "resendDebit", session, round });
+}
+
+/** The debit's id is fixed, whichever request sends it. The first outcome to be written decides. */
 async function debitIfOpen(app: App, placed: Committed, session: string, bet: BetRequest): Promise<Committed> {
-  const { table } = placed;
-  const { round, shoe } = table.entry.state;
-  const seat = seatOf(table.entry.state, session);
-  if (round !== bet.round || seat?.wager?.status !== "debiting") return placed;
+  const { round } = bet;
+  const { state } = placed.table.entry;
+  const seat = debitingSeat(placed.table, session, round);
+  if (!seat?.wager) return placed;
   const { bets, clientSeed, seal } = seat.wager;
-  requireSameBet({ round, bets, clientSeed, seal, commitment: shoe.commitment }, bet);
-  const outcome = await sendDebit(app, table, { ...debitOf(table.entry.state, seat), bets });
-  return commit(app, table, { type: "settleDebit", session, round, outcome, arrivedAt: app.now() });
+  requireSameBet({ round, bets, clientSeed, seal, commitment: state.shoe.commitment }, bet);
+  const latest = placed.wrote ? placed : await followFirstRequest(app, placed.table, session, round);
+  if (!latest.wrote) return latest;
+  const outcome = await sendDebit(app, latest.table, { ...debitOf(state, seat), bets });
+  return commit(app, latest.table, { type: "settleDebit", session, round, outcome, arrivedAt: app.now() });
 }
 
 /** Each kind of table has its own source of entropy, and a bet must bring that one. */

@@ -11,7 +11,8 @@ export function ownTable(app: App, { partner, table }: Grant): Promise<Table> {
   return loadTable(app, { partner, id: table });
 }
 
-/** The table once all that was due is done. */
+/** The table once all that was due is done. A history link only reads, so it never calls a wallet or a relay. */
 export async function currentTable(app: App, who: Grant): Promise<Table> {
-  return finishOwed(app, await ownTable(app, who), who.session);
+  const table = await ownTable(app, who);
+  return who.scope === "read" ? table : finishOwed(app, table, who.session);
 }

@@ -3,8 +3,9 @@ import { isShared } from "../../shared/table/state.ts";
 import { refuse } from "../failures.ts";
 import { json, type Reply } from "../http/reply.ts";
 import type { App } from "../ports.ts";
+import { roundEndings } from "../store/log-search.ts";
 import type { Table } from "../table/commit.ts";
-import { recall } from "../table/records.ts";
+import { pastRound, recall } from "../table/records.ts";
 import { roundIdOf } from "../table/round-id.ts";
 import { currentTable, type PlayerCall } from "./call.ts";
 import { ownRounds, type Page } from "./own-rounds.ts";
@@ -20,7 +21,8 @@ export async function getRound({ app, who, path: { round } }: PlayerCall<"getRou
 async function everyRound(app: App, table: Table, session: string, { limit, cursor }: Page): Promise<History> {
   const newest = Math.min(cursor ?? Number.POSITIVE_INFINITY, table.entry.state.round - 1);
   const length = Math.min(limit, newest);
-  const rounds = await Promise.all(Array.from({ length }, (_, back) => recall(app, table, newest - back, session)));
+  const endings = await roundEndings(app, table.ref, table.entry.state, { oldest: newest - length + 1, newest });
+  const rounds = endings.map((entry) => pastRound(table, entry, session));
   return { rounds, cursor: newest > length ? String(newest - length) : undefined };
 }
 

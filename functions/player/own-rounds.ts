@@ -6,7 +6,8 @@ import { type Entry, eventsOf, seatOf } from "../../shared/table/state.ts";
 import { publicKeys } from "../keys/keyring.ts";
 import type { App } from "../ports.ts";
 import { findClaim } from "../store/claims.ts";
-import { during, entries, lastEntry } from "../store/log.ts";
+import { during, entries, roundAt } from "../store/log.ts";
+import { roundEnding } from "../store/log-search.ts";
 import type { Table } from "../table/commit.ts";
 import { pastRound } from "../table/records.ts";
 import { recordsFor } from "../table/signed.ts";
@@ -19,8 +20,6 @@ export interface Page {
   /** The newest round to give. */
   cursor?: number;
 }
-
-const roundAt = (position: string): number => Number.parseInt(position, 10);
 
 async function roundOfJoining(app: App, { ref }: Table, session: string): Promise<number> {
   const claim = await findClaim(app, { kind: "session", partner: ref.partner, id: session });
@@ -36,7 +35,7 @@ async function lastRoundSeated(app: App, { ref, entry }: Table, session: string,
   let low = seatOf(entry.state, session) ? high : joined;
   while (low < high) {
     const middle = Math.floor((low + high) / 2);
-    const { state } = present(await lastEntry(app, ref, during(middle).to), `round ${middle}`);
+    const { state } = await roundEnding(app, ref, middle);
     if (seatOf(state, session)) low = middle + 1;
     else high = middle;
   }

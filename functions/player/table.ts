@@ -1,9 +1,11 @@
 import type { Balance, TableView } from "../../shared/contract/answers.ts";
 import { toIso } from "../../shared/fairness/encoding.ts";
+import { refuseUntil } from "../../shared/table/allowance.ts";
 import { owedTo } from "../../shared/table/payments.ts";
 import { secondsToNextPoll } from "../../shared/table/polling.ts";
-import { seatOf } from "../../shared/table/state.ts";
-import { refuse } from "../failures.ts";
+import { type Seat, seatOf } from "../../shared/table/state.ts";
+import { useAllowance } from "../cache.ts";
+import { Refused, refuse } from "../failures.ts";
 import { json, type Reply } from "../http/reply.ts";
 import type { Grant } from "../keys/tokens.ts";
 import type { App } from "../ports.ts";
@@ -31,12 +33,20 @@ export async function getTable({ app, who, event }: PlayerCall<"getTable">): Pro
   return json(await viewFor(app, table, who), 200, headers);
 }
 
+/** The answer is never cached, so a deposit shows at once. */
+async function askWallet(app: App, table: Table, seat: Seat): Promise<number> {
+  const waitMs = useAllowance(app, `balance#${table.ref.partner}#${seat.session}`);
+  const paced = refuseUntil(waitMs, "This seat has asked for its balance too often.");
+  if (paced) throw new Refused(paced);
+  return walletBalance(app, table, seat);
+}
+
 export async function getBalance({ app, who }: PlayerCall<"getBalance">): Promise<Reply> {
   if (who.scope === "read") refuse("forbidden", "The token can only read past rounds.", "authorization");
   const table = await currentTable(app, who);
   const seat = seatOf(table.entry.state, who.session) ?? refuse("session-closed", "The session has left the table.");
   const { wallet, currency } = table.terms;
-  const balance = wallet === "seamless" ? await walletBalance(app, table, seat) : seat.balance;
+  const balance = wallet === "seamless" ? await askWallet(app, table, seat) : seat.balance;
   return json({ balance, owed: owedTo(table.entry.state, who.session), currency } satisfies Balance);
 }
 

@@ -20,6 +20,8 @@ export function positionAfter(state: TableState | undefined): string {
   return `${pad(state?.round ?? 0)}#${pad(state?.shoe.number ?? 0)}#${pad(state?.seq ?? 0, 12)}`;
 }
 
+export const roundAt = (position: string): number => Number.parseInt(position, 10);
+
 export function ttlOf({ expiresAt }: TableState): number | undefined {
   return expiresAt && Math.ceil(expiresAt / 1000) + DEMO_KEPT_SECONDS;
 }
@@ -46,8 +48,18 @@ function known(logged: Logged): Logged {
   return logged;
 }
 
+/** Newest first. */
+export async function lastEntries(
+  ports: Ports,
+  ref: TableRef,
+  range: Pick<Range, "from" | "to">,
+  limit: number,
+): Promise<Logged[]> {
+  return (await readUpTo<Entry>(ports, { pk: logOf(ref), ...range, descending: true }, limit)).map(known);
+}
+
 export async function lastEntry(ports: Ports, ref: TableRef, to?: string): Promise<Entry | undefined> {
-  return (await readUpTo<Entry>(ports, { pk: logOf(ref), to, descending: true }, 1)).map(known)[0]?.data;
+  return (await lastEntries(ports, ref, { to }, 1))[0]?.data;
 }
 
 export async function* entries(

@@ -18,7 +18,7 @@ export async function dueBeacon(app: App, { terms, entry: { state } }: Table): P
   return { round, signature, unlocked: { lock, secret: secret && toHex(secret) } };
 }
 
-/** Does what time has made due: voids a debit that no one finished, and deals once the beacon is out. Pass the result to `pay`. */
+/** Does what time has made due: voids a debit that no one finished, and deals once the beacon is out. The caller must then pay. */
 export async function catchUp(app: App, table: Table, idleMs?: number): Promise<Committed> {
   const { entry } = table;
   if (isFrozen(app, table) || app.now() >= (entry.state.expiresAt ?? Number.POSITIVE_INFINITY)) {

@@ -25,12 +25,15 @@ export interface Table {
 export interface Committed {
   table: Table;
   events: Event[];
+  /** This call wrote the table's last entry, which may have no event. */
+  wrote?: true;
 }
 
 /** Chooses the command afresh for each state that a lost race brings. */
 export type Plan = (table: Table) => Promise<Command | undefined>;
 
 const RETRY = { firstMs: 10, longestMs: 120, giveUpMs: 5000 };
+const ABOUT_WALLET_CALLS: Command["type"][] = ["resendDebit", "beginRetry", "confirmPayments"];
 
 export async function findTable(ports: Ports, ref: TableRef): Promise<Table | undefined> {
   const entry = await lastEntry(ports, ref);
@@ -62,7 +65,8 @@ export function tryOut(ports: Ports, table: Table, command: Command): Decision["
   const { change, refusal } = decide(table.entry.state, command, contextFor(ports, table, table.entry.at));
   if (refusal) throw new Refused(refusal);
   // The offer bears its entry's time, and a wallet that is down must not make a new offer out of every read.
-  if (change?.events.length === 0 && command.type === "confirmPayments") return { ...change, at: table.entry.at };
+  if (change?.events.length === 0 && ABOUT_WALLET_CALLS.includes(command.type))
+    return { ...change, at: table.entry.at };
   return change;
 }
 
@@ -75,8 +79,9 @@ export async function commit(app: App, known: Table, plan: Command | Plan): Prom
     const change = command && tryOut(app, table, command);
     if (!change) return { table, events: [] };
     if (lost > 0 && app.now() > giveUpAt) throw new Unavailable("The table is too busy");
-    const entry = signed(table, change);
-    const written = { table: { ...table, entry }, events: entry.events };
+    const writer = table.terms.wallet === "seamless" ? app.random(4).toString("base64url") : undefined;
+    const entry = signed(table, { ...change, writer });
+    const written: Committed = { table: { ...table, entry }, events: entry.events, wrote: true };
     if (await append(app, table, table.entry.state, entry)) return written;
     count(app, "Conflicts");
     await app.sleep((Math.min(RETRY.firstMs * 2 ** lost, RETRY.longestMs) * app.random(1).readUInt8()) / 256);

@@ -1,89 +1,95 @@
-// The one place that sends what a table's log says is owed. Whoever writes a debt sends it at once, and
-// shared/table/retries.ts says when it is sent again.
-import { WALLET_TIMEOUT_MS } from "../../shared/contract/wallet-reply.ts";
-import { dueLines, linesOf, workerLines } from "../../shared/table/retries.ts";
-import { type Debt, debtId, debtsOf, seatOf } from "../../shared/table/state.ts";
+// Sends what a table's log says is owed. Whoever writes a payment sends it at once, and shared/table/retries.ts says
+// when it is sent again.
+import type { WalletOutcome } from "../../shared/contract/wallet-reply.ts";
+import { isRetryDue, paymentsOfPlayer, RETRY_WINDOW_MS } from "../../shared/table/retries.ts";
+import { type Debt, debtId, debtsOf, type Payment } from "../../shared/table/state.ts";
 import { Unavailable } from "../failures.ts";
 import type { App } from "../ports.ts";
 import { noteFault } from "../telemetry.ts";
 import { sendDebt } from "../wallet.ts";
 import { type Committed, commit, isFrozen, type Table } from "./commit.ts";
 
-/**
- * Besides what it wrote, the worker retries all that is due, and a request only what is due to its own session's
- * player. Ops retry everything, or one transaction, without waiting for it to be due.
- */
-export type Payer = "worker" | "ops" | { session?: string } | { only: string };
+/** Undefined if the debt was not sent, or its answer was not waited for. */
+export type Send = (debt: Debt) => Promise<WalletOutcome | undefined>;
 
-/** The counts are of calls made. */
-export interface Paid {
-  table: Table;
-  confirmed: number;
-  failed: number;
-}
-
-const RETRIES_AT_ONCE = 4;
-/** No retry starts later than this, so that paying takes this long and one wallet call at most. */
-const RETRY_WINDOW_MS = { request: 1000, background: WALLET_TIMEOUT_MS };
 /** Once its own seat is paid, a request waits no longer than this for the others. Their own requests follow up. */
 const OTHER_SEATS_MS = 400;
+/** Ten calls that all time out take half a minute, which a job has. */
+const LANES = { least: 2, most: 32, calls: 10 };
 
-function linesToRetry(app: App, { entry: { state } }: Table, older: Debt[], payer: Payer): Debt[][] {
-  if (payer === "ops") return older.map((debt) => [debt]);
-  if (payer === "worker") return workerLines(older, app.now());
-  if ("only" in payer) return linesOf(older.filter((debt) => debtId(debt) === payer.only));
-  const player = payer.session && seatOf(state, payer.session)?.player;
-  const isOwn = (debt: Debt): boolean => debt.session === payer.session || debt.player === player;
-  // No request sends an event: the partner may be holding a lock while it waits for our answer.
-  const payments = older.filter(({ type }) => type !== "session.closed");
-  return dueLines(payments, app.now()).filter((line) => line.some(isOwn));
+/** Runs calls a few at a time: no more than it takes to get through `count` of them, even if every one hangs. */
+export function lanesFor(count: number): <Result>(call: () => Promise<Result>) => Promise<Result> {
+  const length = Math.min(Math.max(Math.ceil(count / LANES.calls), LANES.least), LANES.most);
+  const lanes: Promise<unknown>[] = Array.from({ length }, () => Promise.resolve());
+  return (call) => {
+    const result = (lanes.shift() as Promise<unknown>).then(call);
+    lanes.push(Promise.allSettled([result]));
+    return result;
+  };
 }
 
-/** Sends, and then writes in one entry what the wallet confirmed and why the rest failed. */
-export async function pay(app: App, { table, events }: Committed, payer: Payer): Promise<Paid> {
-  const { at, state } = table.entry;
-  const debts = debtsOf(state);
-  if (debts.length === 0 || isFrozen(app, table)) return { table, confirmed: 0, failed: 0 };
-  const fresh: Debt[] = state.owed.filter(({ owedAt, tried }) => events.length > 0 && owedAt === at && !tried);
-  const older = debts.filter((debt) => !fresh.includes(debt));
-  const session = typeof payer === "object" && "session" in payer ? payer.session : undefined;
+/** The payments that this very call wrote. */
+export function justOwed({ table: { entry }, events }: Committed): Payment[] {
+  return events.length === 0 ? [] : entry.state.owed.filter(({ owedAt, tried }) => owedAt === entry.at && !tried);
+}
 
+/** Sends each debt, and then writes in one entry what the partner confirmed and why the rest failed. */
+export async function payEach(app: App, table: Table, debts: Debt[], send: Send): Promise<Table> {
   const transactionIds: string[] = [];
   const failures: Record<string, string> = {};
-  const send = async (debt: Debt, patience?: Promise<unknown>): Promise<boolean> => {
-    const outcome = await sendDebt(app, table, debt, patience);
-    if (outcome?.status === "ok") transactionIds.push(debtId(debt));
-    else if (outcome) failures[debtId(debt)] = outcome.cause;
-    return outcome?.status === "ok";
-  };
-
-  const lines = linesToRetry(app, table, older, payer).values();
-  const lastStartAt = app.now() + RETRY_WINDOW_MS[session ? "request" : "background"];
-  const retry = async (): Promise<void> => {
-    for (const line of lines) {
-      for (const debt of line) if (app.now() > lastStartAt || !(await send(debt))) break;
-    }
-  };
-
-  const others = fresh.filter((debt) => session !== undefined && debt.session !== session);
-  const own = Promise.all([
-    ...fresh.filter((debt) => !others.includes(debt)).map((debt) => send(debt)),
-    ...Array.from({ length: RETRIES_AT_ONCE }, retry),
-  ]);
-  const patience = others.length > 0 ? Promise.allSettled([own, app.sleep(OTHER_SEATS_MS)]) : undefined;
-  await Promise.all([own, ...others.map((debt) => send(debt, patience))]);
-
+  const sent = await Promise.allSettled(
+    debts.map(async (debt) => {
+      const outcome = await send(debt);
+      if (outcome?.status === "ok") transactionIds.push(debtId(debt));
+      else if (outcome) failures[debtId(debt)] = outcome.cause;
+    }),
+  );
   const written = await commit(app, table, { type: "confirmPayments", transactionIds, failures });
-  return { table: written.table, confirmed: transactionIds.length, failed: Object.keys(failures).length };
+  for (const each of sent) if (each.status === "rejected") throw each.reason;
+  return written.table;
 }
 
-/** A request's answer stands whether or not its paying works. */
+/** For ops: sends all that the table owes, or only one transaction, whether or not it is due. */
+export async function payNow(app: App, table: Table, only?: string): Promise<Table> {
+  const debts = debtsOf(table.entry.state).filter((debt) => debtId(debt) === (only ?? debtId(debt)));
+  if (debts.length === 0) return table;
+  const inLane = lanesFor(debts.length);
+  return payEach(app, table, debts, (debt) => inLane(() => sendDebt(app, table, debt)));
+}
+
+function payFirstTime(app: App, table: Table, payments: Payment[], session?: string): Promise<Table> {
+  const own = payments.filter((payment) => payment.session === (session ?? payment.session));
+  const sent = new Map<Debt, ReturnType<Send>>(own.map((payment) => [payment, sendDebt(app, table, payment)]));
+  const patience =
+    own.length < payments.length ? Promise.allSettled([...sent.values(), app.sleep(OTHER_SEATS_MS)]) : undefined;
+  return payEach(app, table, payments, (debt) => sent.get(debt) ?? sendDebt(app, table, debt, patience));
+}
+
+/** One at a time, and no further than the first failure. The worker sees to the rest. */
+async function retryOwn(app: App, known: Table, session: string): Promise<Table> {
+  if (isFrozen(app, known) || !isRetryDue(paymentsOfPlayer(known.entry.state, session), app.now())) return known;
+  const { table, wrote } = await commit(app, known, { type: "beginRetry", session });
+  if (!wrote) return table;
+  const lastStartAt = app.now() + RETRY_WINDOW_MS;
+  let last: ReturnType<Send> = Promise.resolve({ status: "ok" });
+  return payEach(app, table, paymentsOfPlayer(table.entry.state, session), (debt) => {
+    last = last.then((before) =>
+      before?.status === "ok" && app.now() <= lastStartAt ? sendDebt(app, table, debt) : undefined,
+    );
+    return last;
+  });
+}
+
+/** Sends what the request wrote, or else what is due to its session's player. Its answer stands whether or not this works. */
 export async function payOnRequest(app: App, committed: Committed, session?: string): Promise<Table> {
+  const { table } = committed;
+  const payments = justOwed(committed);
   try {
-    return (await pay(app, committed, { session })).table;
+    if (payments.length > 0) return await payFirstTime(app, table, payments, session);
+    return session === undefined ? table : await retryOwn(app, table, session);
   } catch (error) {
     if (!(error instanceof Unavailable)) throw error;
     noteFault(app, error);
-    return committed.table;
+    return table;
   }
 }

@@ -8,7 +8,7 @@ import { type Entry, eventsOf } from "../../shared/table/state.ts";
 import { publicKeys } from "../keys/keyring.ts";
 import { signRecord } from "../keys/signing.ts";
 import type { Ports } from "../ports.ts";
-import { during, lastEntry } from "../store/log.ts";
+import { roundEnding } from "../store/log-search.ts";
 import type { Table } from "./commit.ts";
 import { recordsFor } from "./signed.ts";
 
@@ -35,6 +35,6 @@ export function pastRound(table: Table, entry: Entry, session: string): PastRoun
 export async function recall(ports: Ports, table: Table, round: number, session: string): Promise<PastRound> {
   const { events } = table.entry;
   const atHand = events.some((event) => "seats" in event && event.spot.round === round);
-  const entry = atHand ? table.entry : await lastEntry(ports, table.ref, during(round).to);
-  return pastRound(table, present(entry, `round ${round}`), session);
+  const entry = atHand ? table.entry : await roundEnding(ports, table.ref, round);
+  return pastRound(table, entry, session);
 }

@@ -18,7 +18,7 @@ function networkFailure(error: Error): string {
   const cause = (error.cause ?? error) as Error & { code?: string };
   const code = cause.code ?? cause.message.slice(0, 60);
   if (/^(ENOTFOUND|EAI_)/.test(code)) return `DNS: ${code}`;
-  return /CERT|SSL|TLS|UNABLE_TO/.test(code) ? `TLS: ${code}` : `connection: ${code}`;
+  return /CERT|SSL|TLS|UNABLE_TO|EPROTO/.test(code) ? `TLS: ${code}` : `connection: ${code}`;
 }
 
 function jsonIn(text: string): unknown {
@@ -29,20 +29,20 @@ function jsonIn(text: string): unknown {
   }
 }
 
-/**
- * `send` must pass these options to `fetch`. A redirect is never followed, since it could carry a signed call anywhere.
- * It is "manual" because under "error" Node 20 loses the signal at a garbage collection, and then waits for ever.
- */
-export async function readReply(
-  send: (options: { redirect: "manual"; signal: AbortSignal }) => Promise<Response>,
-  signal: AbortSignal,
-): Promise<HttpOutcome> {
+/** A reply whose body is still to be read. A redirect is never followed, since it could carry a signed call anywhere. */
+export interface Arriving {
+  status: number;
+  body: AsyncIterable<Uint8Array> | null;
+}
+
+/** `signal` is the one that ends the request when its time is up. */
+export async function readReply(reply: Promise<Arriving>, signal: AbortSignal): Promise<HttpOutcome> {
   try {
-    const { status, body } = await send({ redirect: "manual", signal });
+    const { status, body } = await reply;
     const decoder = new TextDecoder();
     let text = "";
     let bytes = 0;
-    for await (const chunk of (body ?? []) as AsyncIterable<Uint8Array>) {
+    for await (const chunk of body ?? []) {
       bytes += chunk.length;
       if (bytes > MAX_ANSWER_KB * 1024) return { failure: `size: over ${MAX_ANSWER_KB} KB, with status ${status}` };
       text += decoder.decode(chunk, { stream: true });
@@ -69,7 +69,7 @@ export function judgeReply(name: WalletCallName, reply: HttpOutcome): WalletOutc
     const walletCode = WALLET_CODES.find((code) => code === answer.reason);
     return { status: "refused", cause: walletCode ? `refused: ${walletCode}` : "refused", walletCode };
   }
-  if (reply.status !== 200) return unclear(`status ${reply.status}`);
+  if (reply.status >= 300) return unclear(`status ${reply.status}`);
   if (reply.json === undefined) return unclear("body: not JSON");
   if (answer.status !== "ok") return unclear('field status: neither "ok" nor "refused"');
 

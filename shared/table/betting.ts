@@ -8,6 +8,7 @@ import { faultInSet } from "../rules/bet-sets.ts";
 import { faultInStakes } from "../rules/games.ts";
 import { MAX_BETTING_BALANCE } from "../rules/money.ts";
 import { mapBets, type Stakes, totalStake } from "../rules/settle.ts";
+import { ALLOWANCE, refusePastAllowance, refuseUntil } from "./allowance.ts";
 import { coupKey, dealCoup, sharedBetting } from "./dealing.ts";
 import type { Draft } from "./draft.ts";
 import { debitOf, refuseWhileOwing } from "./payments.ts";
@@ -37,6 +38,9 @@ export interface SettleDebit {
   outcome: WalletOutcome;
   arrivedAt: number;
 }
+
+/** Each is a record in the shoe's transcript, which must stay small enough to verify. */
+const MAX_VOIDS_A_SHOE = 1000;
 
 function isLate({ betting }: TableState, arrivedAt: number, now: number): boolean {
   return betting !== undefined && (arrivedAt >= betting.closesAt || now >= betting.closesAt + WRITE_GRACE_MS);
@@ -85,6 +89,9 @@ function refuseBet({ state, terms, now }: Draft, seat: Seat, bet: PlaceBet): Ref
   if (terms.wallet === "transfer" && seat.balance > MAX_BETTING_BALANCE) {
     return refusal("balance-limit", "Cash out before betting again.", "bets");
   }
+  if (state.round - state.shoe.firstRound - (state.shoe.coup - 1) >= MAX_VOIDS_A_SHOE) {
+    return refusal("limit-reached", `This shoe has had ${MAX_VOIDS_A_SHOE} voided bets. Reveal it to bet again.`);
+  }
   const backlog = refuseWhileOwing(state, seat);
   if (backlog) return backlog;
   const waitMs = (state.nextRoundAt ?? now) - now;
@@ -93,6 +100,8 @@ function refuseBet({ state, terms, now }: Draft, seat: Seat, bet: PlaceBet): Ref
       ...refusal("too-soon", `The next round opens in ${waitMs} ms.`),
       retryAfterSeconds: Math.ceil(waitMs / 1000),
     };
+  // Only a wallet's answer voids a bet, so one that is paid in chips is sure to be dealt.
+  if (terms.wallet === "seamless") return refusePastAllowance(seat, now);
 }
 
 export function placeBet(draft: Draft, bet: PlaceBet): Refusal | undefined {
@@ -121,6 +130,18 @@ export function placeBet(draft: Draft, bet: PlaceBet): Refusal | undefined {
       clientSeed,
     });
   }
+}
+
+/** The request that placed the bet may have died, so a copy of it may send the debit again, once a second. */
+export function resendDebit(
+  { state, now }: Draft,
+  { session, round }: { session: string; round: number },
+): Refusal | undefined {
+  const wager = seatOf(state, session)?.wager;
+  if (round !== state.round || wager?.status !== "debiting") return;
+  const waitMs = (wager.resentAt ?? wager.placedAt) + ALLOWANCE.everyMs - now;
+  if (waitMs > 0) return refuseUntil(waitMs, "This bet's debit is with the wallet.");
+  wager.resentAt = now;
 }
 
 /** The first outcome to be written decides, so racing copies of a debit end one way. */

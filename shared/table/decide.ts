@@ -1,12 +1,13 @@
 import { assert } from "../assert.ts";
 import { type Refusal, refusal } from "../contract/errors.ts";
-import { placeBet, settleDebit } from "./betting.ts";
+import { placeBet, resendDebit, settleDebit } from "./betting.ts";
 import { declineShoe } from "./customs.ts";
 import type { Context, Draft } from "./draft.ts";
 import { catchUp } from "./due.ts";
 import { openBet } from "./opening.ts";
 import { confirmPayments } from "./payments.ts";
 import { reconcile } from "./restore.ts";
+import { beginRetry } from "./retries.ts";
 import { closeTable, type Join, join, leave, releaseSeats, renew } from "./seating.ts";
 import { endShoe, endShoeByOps, hasUndecidedBet, newShoe, revealOnRequest } from "./shoe.ts";
 import { type Change, isFrozenIn, type TableState } from "./state.ts";
@@ -15,8 +16,10 @@ import { voidRoundByOps } from "./voiding.ts";
 
 const HANDLERS = {
   placeBet,
+  resendDebit,
   settleDebit,
   openBet,
+  beginRetry,
   confirmPayments,
   catchUp,
   revealOnRequest,

@@ -72,8 +72,10 @@ export function confirmPayments(
   if (state.notices?.length === 0) delete state.notices;
   for (const debt of debtsOf(state)) {
     const cause = failures?.[debtId(debt)];
-    if (cause) debt.tried = { at: now, cause };
-    else if (debt.tried && confirmed.length > 0 && debt.type !== "session.closed") debt.tried.heardSince = true;
+    if (cause) {
+      debt.tried = { at: now, cause };
+      delete debt.retryingUntil;
+    } else if (debt.tried && confirmed.length > 0 && debt.type !== "session.closed") debt.tried.heardSince = true;
   }
   if (confirmed.length > 0) events.push({ type: "confirmed", payments: confirmed });
 }

@@ -1,10 +1,11 @@
-import { assert } from "../assert.ts";
+import { assert, present } from "../assert.ts";
 import type { Refusal } from "../contract/errors.ts";
 import { refusal } from "../contract/errors.ts";
 import type { RevealReason } from "../contract/records.ts";
 import { toHex } from "../fairness/encoding.ts";
 import { keyAt } from "../fairness/key-chain.ts";
 import { fullShoe } from "../rules/cards.ts";
+import { afterUse, refusePastAllowance } from "./allowance.ts";
 import type { Context, Draft } from "./draft.ts";
 import { isShared, type Shoe, spotOf, type TableState } from "./state.ts";
 
@@ -43,6 +44,12 @@ export function revealOnRequest(draft: Draft, { shoe }: { shoe: number }): Refus
   if (shoe < state.shoe.number || state.status === "closed") return;
   if (hasUndecidedBet(state))
     return { ...refusal("bet-undecided", "The shoe can end once the open bet is decided."), retryAfterSeconds: 1 };
+  if (state.shoe.coup === 1) {
+    const seat = present(state.seats[0], "the private table's seat");
+    const paced = refusePastAllowance(seat, draft.now);
+    if (paced) return paced;
+    seat.wholeAt = afterUse(seat.wholeAt, draft.now);
+  }
   state.shoe.ending = "player";
 }
 

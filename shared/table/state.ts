@@ -102,6 +102,8 @@ export interface Seat extends Sitter {
   announced?: true;
   /** The last round in which the seat declined the shoe. */
   declinedIn?: number;
+  /** When its allowance of voided bets and unplayed shoes is whole again. */
+  wholeAt?: number;
 }
 
 /** A seat's one set of bets for the open round. */
@@ -113,6 +115,8 @@ export interface Wager {
   /** Drawn in the write that accepts a sealed bet. */
   nonce?: string;
   placedAt: number;
+  /** When a copy of the request last sent the debit again. */
+  resentAt?: number;
   /** Seamless wallets only: the stem of its transaction ids. */
   id?: string;
 }
@@ -125,6 +129,8 @@ interface Sent extends Sitter {
   hasMetadata?: true;
   /** The last try that failed. `heardSince` says that the wallet has since confirmed another of the table's payments. */
   tried?: { at: number; cause: string; heardSince?: true };
+  /** A request is retrying this player's payments, and until this time no other request does. */
+  retryingUntil?: number;
 }
 
 /** What is known of the debit of a voided bet. */
@@ -239,6 +245,8 @@ export interface Change {
   state: TableState;
   /** Names the builder of its records. Absent for version 1. */
   recordVersion?: RecordVersion;
+  /** Random, at a seamless table. It tells apart two requests that decide alike, since only the writer calls the wallet. */
+  writer?: string;
 }
 
 export interface Entry extends Change {

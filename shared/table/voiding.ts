@@ -4,6 +4,7 @@ import type { VoidReason } from "../contract/records.ts";
 import type { WalletOutcome } from "../contract/wallet-reply.ts";
 import { beaconDueAt } from "../fairness/beacon.ts";
 import { totalStake } from "../rules/settle.ts";
+import { afterUse } from "./allowance.ts";
 import { openNextRound, sharedBetting } from "./dealing.ts";
 import type { Draft } from "./draft.ts";
 import { owe } from "./payments.ts";
@@ -26,6 +27,7 @@ export function voidWager(draft: Draft, seat: Seat, reason: VoidReason, answer?:
   const debit = draft.terms.wallet === "seamless" ? fateOf(wager, answer) : undefined;
   if (wager.status === "accepted") seat.balance += totalStake(bets);
   wager.status = "void";
+  seat.wholeAt = afterUse(seat.wholeAt, draft.now);
   owe(draft, seat, "rollback", totalStake(bets), debit);
   draft.events.push({
     type: "voided",

@@ -10,7 +10,9 @@ async function every(world, leastMs, mostMs, action) {
 
 function outage({ chance, clock, outside, sessions }) {
   const until = clock.now + chance.between(1000, 30_000);
-  if (chance.oneIn(4)) outside.beaconDownUntil = until;
+  const what = chance.pick(["beacon", "events", "wallet", "wallet"]);
+  if (what === "beacon") outside.beaconDownUntil = until;
+  else if (what === "events") outside.eventsDownUntil = Math.max(outside.eventsDownUntil, until + 60_000);
   else if (sessions.length > 0) outside.walletDownUntil.set(`p-${chance.pick(sessions).id}`, until);
 }
 

@@ -9,9 +9,17 @@ export function virtualClock(start) {
     tick: 0,
     after(ms, action) {
       const at = clock.now + Math.ceil(ms);
-      timers.splice(timers.findLastIndex((timer) => timer.at > at) + 1, 0, { at, action });
+      const timer = { at, action };
+      timers.splice(timers.findLastIndex((other) => other.at > at) + 1, 0, timer);
+      return timer;
     },
     sleep: (ms) => new Promise((resolve) => clock.after(ms, resolve)),
+    /** The result of `work`, or `otherwise` if that takes over `ms`. */
+    within: (ms, work, otherwise) =>
+      new Promise((resolve, reject) => {
+        const timer = clock.after(ms, () => resolve(otherwise));
+        work.then(resolve, reject).then(() => timer.at > clock.now && timers.splice(timers.lastIndexOf(timer), 1));
+      }),
     async run(work) {
       let done = false;
       const finish = () => {

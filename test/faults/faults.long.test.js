@@ -13,7 +13,17 @@ describe("under injected faults", () => {
   it.each([1, 2, 3])("the audit of seed %i passes", async (seed) => {
     const { violations, counts } = await simulate(product, seed);
     expect(violations).toEqual([]);
-    for (const name of ["rounds", "sharedRounds", "betsVoided", "transfers", "lost-reply", "death-after"]) {
+    expect(counts.sealedRounds).toBeGreaterThan(counts.rounds / 2);
+    for (const name of [
+      "rounds",
+      "sharedRounds",
+      "betsVoided",
+      "transfers",
+      "paced",
+      "overdueDebtsChecked",
+      "lost-reply",
+      "death-after",
+    ]) {
       expect(counts[name], name).toBeGreaterThan(0);
     }
   });

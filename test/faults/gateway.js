@@ -25,6 +25,7 @@ export function gateway({ product, clock, chance, net, lambda }) {
       request,
       ...answer,
       text: reply.body,
+      retryAfter: reply.headers["retry-after"],
       arrivedAt,
       ms: clock.now - arrivedAt,
       tick: clock.tick,
@@ -49,7 +50,7 @@ export function gateway({ product, clock, chance, net, lambda }) {
       insist(
         name,
         () => serve(name, request),
-        ({ status }) => status < 500 && status !== 202,
+        ({ status }) => status < 500 && status !== 202 && status !== 429,
       ),
     ops: (event) =>
       insist(

@@ -17,6 +17,8 @@ export function lambda({ product, clock, chance, net, store, outside, queues, ga
   let secret = JSON.stringify({ 1: chance.bytes(32).toString("hex") });
   const warm = Object.fromEntries(Object.keys(product.HANDLERS).map((name) => [name, []]));
   const logs = [];
+  /** Each invocation of the money worker that lived to its end. It is `troubled` if a call to AWS failed. */
+  const moneyJobs = [];
 
   function coldStart(name) {
     const instance = { deadline: 0, isDead: () => clock.now > instance.deadline };
@@ -32,8 +34,9 @@ export function lambda({ product, clock, chance, net, store, outside, queues, ga
     const aws = async (apply) => {
       alive();
       const result = await net.carry(apply, [1, 4], die, share);
-      if (result === LOST) throw new product.Unavailable("injected");
-      return result;
+      if (result !== LOST) return result;
+      instance.invocation.troubled = true;
+      throw new product.Unavailable("injected");
     };
     const ports = {
       settings,
@@ -42,7 +45,10 @@ export function lambda({ product, clock, chance, net, store, outside, queues, ga
       inSource: (stack) => stack,
       items: {
         query: (...given) => aws(() => store.query(...given)),
-        put: (...given) => aws(() => store.put(...given)),
+        put(item, expected) {
+          const { invocation } = instance;
+          return aws(() => store.put(item, expected, invocation));
+        },
         remove: (...given) => aws(() => store.remove(...given)),
       },
       readSecret: () => aws(() => secret),
@@ -50,7 +56,7 @@ export function lambda({ product, clock, chance, net, store, outside, queues, ga
         aws(() => {
           if (secret === replaces) secret = text;
         }),
-      request: async (request) => alive() || outside.request(request, die),
+      request: async (request) => alive() || outside.request(request, die, instance.invocation),
       loadBeaconVerifier: async () => verifyBeacon,
       openLock: (...given) => aws(() => openLock(...given)),
       now: () => clock.now + skewMs,
@@ -68,11 +74,21 @@ export function lambda({ product, clock, chance, net, store, outside, queues, ga
     // Mostly the last one used, and sometimes the one whose cache is the most out of date.
     const instance = (chance.oneIn(10) ? warm[name].shift() : warm[name].pop()) ?? coldStart(name);
     instance.deadline = clock.now + product.timeoutSeconds(name) * 1000;
+    const invocation = {
+      name,
+      instance,
+      bearer: event.headers?.authorization,
+      startedAt: clock.now,
+      fromTick: clock.tick,
+    };
+    instance.invocation = invocation;
     const context = { getRemainingTimeInMillis: () => instance.deadline - clock.now };
     const result = await instance.handler(event, context).catch(() => undefined);
     if (instance.isDead()) return;
+    if (name === "money")
+      moneyJobs.push({ ...invocation, ...JSON.parse(event.Records[0].body), endedAt: clock.now, toTick: clock.tick });
     warm[name].push(instance);
     return result;
   }
-  return { invoke, logs };
+  return { invoke, logs, moneyJobs };
 }

@@ -1,4 +1,4 @@
-/** The functions' `Items` port without the waiting. It notes the tick at which each item landed. */
+/** The functions' `Items` port without the waiting. It notes the tick at which each item landed, and who wrote it. */
 export function memoryStore(clock, chance) {
   const partitions = new Map();
 
@@ -37,11 +37,11 @@ export function memoryStore(clock, chance) {
         next: page.length === length ? page.at(-1).sk : undefined,
       };
     },
-    put(item, expected) {
+    put(item, expected, by) {
       const { items, at, stored } = locate(item);
       if (expected !== undefined && expected !== (stored ? stored.stamp : "absent")) return false;
       const { sk, data, stamp } = item;
-      items.splice(at, stored ? 1 : 0, { sk, stamp, json: JSON.stringify(data), tick: clock.tick });
+      items.splice(at, stored ? 1 : 0, { sk, stamp, json: JSON.stringify(data), tick: clock.tick, by });
       return true;
     },
     remove(item, expected) {

@@ -15,6 +15,10 @@ export async function sitDown(world, partner, id, body) {
 
   let transfers = 0;
   const seat = {
+    /** One try, as a loop makes it. */
+    once: (name, path, request, token = launched.body.token) =>
+      api.once(name, { token, partner: partner.id, session: id, path: { id: table, ...path }, body: request }),
+    historyToken,
     close: () => backend("closeSession"),
     transfer(type, amount) {
       // Now and then the backend uses a reference twice by mistake.
@@ -73,9 +77,9 @@ export async function stay(world, seat, rounds, playOne) {
   if (!world.chance.oneIn(4)) await seat?.close();
 }
 
-export async function privatePlayer(world, partner, id, rounds) {
+export async function openPlayer(world, partner, id, rounds) {
   const { chance, clock, games } = world;
-  const request = { player: `p-${id}`, game: chance.pick(games).definition.id, currency: "USD" };
+  const request = { player: `p-${id}`, game: chance.pick(games).definition.id, currency: "USD", dealing: "open" };
   const seat = await sitDown(world, partner, id, request);
   await stay(world, seat, rounds, async (spot) => {
     await clock.sleep(chance.between(0, 1000));

@@ -12,7 +12,12 @@ beforeAll(async () => {
 });
 
 async function seat(world, partner, id) {
-  const sitting = await sitDown(world, partner, id, { player: id, game: "punto-banco", currency: "USD" });
+  const sitting = await sitDown(world, partner, id, {
+    player: id,
+    game: "punto-banco",
+    currency: "USD",
+    dealing: "open",
+  });
   await sitting.transfer("top-up", 10_000_000);
   sitting.play = async () => {
     const { round, commitment } = await sitting.look();
@@ -48,7 +53,7 @@ function scenario(name, run) {
   });
 }
 
-scenario("a failing wallet meets a cap and a breaker, and is paid in full once it mends", async (world) => {
+scenario("a failing wallet meets a cap, is tried for every debt, and is paid in full once it mends", async (world) => {
   const { outside, clock, partners, api } = world;
   const { request } = outside;
   const calls = { open: 0, most: 0, made: 0 };
@@ -69,7 +74,7 @@ scenario("a failing wallet meets a cap and a breaker, and is paid in full once i
   await sweep(world);
   expect(calls.most).toBeGreaterThan(16);
   expect(calls.most).toBeLessThanOrEqual(32);
-  expect(calls.made).toBeLessThanOrEqual(64);
+  expect(calls.made).toBe(150);
   const { completeThrough } = await read(world, partners.seamless, "listRoundRecords", {});
   expect(Date.parse(completeThrough)).toBeGreaterThan(sweptAt - 30_000);
 

@@ -20,30 +20,30 @@ export function sealedBet(world, spot, aheadMs, honest) {
   return { secret, bet: { round, commitment, bets: someBets(world, spot), seal } };
 }
 
-function anySealedBet(world, spot) {
+function anySealedBet(world, spot, odds) {
   const { chance } = world;
   // Some are so near that a slow debit makes them late.
-  const aheadMs = chance.oneIn(8) ? chance.between(0, 4000) : LOCK_SECONDS * 1000;
+  const aheadMs = chance.oneIn(odds) ? chance.between(0, 6000) : LOCK_SECONDS * 1000;
   return sealedBet(world, spot, aheadMs, !chance.oneIn(6));
 }
 
-export async function sealedPlayer(world, partner, id, rounds) {
-  const { chance, clock } = world;
+/** It leaves one bet in `odds` to its lock, and races the lock on as many. */
+export async function sealedPlayer(world, partner, id, rounds, odds) {
+  const { chance, clock, games } = world;
   const seat = await sitDown(world, partner, id, {
     player: `p-${id}`,
-    game: "brisk",
+    game: chance.pick(games).definition.id,
     currency: "USD",
-    dealing: "sealed",
   });
   await stay(world, seat, rounds, async (spot) => {
     await clock.sleep(chance.between(0, 1000));
     const { round, shoe } = spot;
-    const { secret, bet } = anySealedBet(world, spot);
+    const { secret, bet } = anySealedBet(world, spot, odds);
     const place = (body) => seat.call("placeBets", {}, body);
     const open = (clientSeed) => seat.call("openBet", { round }, { clientSeed });
     const otherTab = [
       () => place(bet),
-      () => place(anySealedBet(world, spot).bet),
+      () => place(anySealedBet(world, spot, odds).bet),
       () => open("0".repeat(64)),
       () => seat.call("revealShoe", { shoe }),
     ];
@@ -55,8 +55,8 @@ export async function sealedPlayer(world, partner, id, rounds) {
       if (accepted.body.code === "request-conflict") await clock.sleep(LOCK_SECONDS * 1500);
       return accepted;
     }
-    if (chance.oneIn(8)) return lockDue().then(() => accepted);
-    if (chance.oneIn(8)) return lockDue().then(async () => (await Promise.all([open(secret), seat.look()]))[0]);
+    if (chance.oneIn(odds)) return lockDue().then(() => accepted);
+    if (chance.oneIn(odds)) return lockDue().then(async () => (await Promise.all([open(secret), seat.look()]))[0]);
     return (await Promise.all([open(secret), interference(world, seat, [...otherTab, () => open(secret)])]))[0];
   });
 }

@@ -1,13 +1,21 @@
 import { hash } from "node:crypto";
 import { audit } from "./auditor/audit.js";
 import { background, fetchRecords } from "./background.js";
-import { privatePlayer, sharedPlayer } from "./players.js";
+import { loopingPlayer } from "./looping-player.js";
+import { EVENTS_URL } from "./outside.js";
+import { openPlayer, sharedPlayer } from "./players.js";
 import { sealedPlayer } from "./sealed-player.js";
 import { newWorld } from "./world.js";
 
-const PRIVATE = { players: 12, mostRounds: 300 };
-const SEALED = { players: 4, mostRounds: 40 };
+/** How many sit at private tables of each kind, and the most rounds that one plays. */
+const PRIVATE = [
+  { name: "steady", players: 10, mostRounds: 300, play: (...given) => sealedPlayer(...given, 100) },
+  { name: "careless", players: 4, mostRounds: 40, play: (...given) => sealedPlayer(...given, 8) },
+  { name: "open", players: 2, mostRounds: 300, play: openPlayer },
+];
 const SHARED = { mostSeats: 7, rounds: 10 };
+/** In a third of the runs. It outlasts the play and the first quiet sweeps. */
+const EVENTS_OUTAGE_MS = 3_600_000;
 const FAULT_RATES = [0.002, 0.01, 0.03, 0.08];
 
 async function sharedTable(world, partner) {
@@ -36,17 +44,12 @@ async function traffic(world, rounds) {
   const partners = Object.values(world.partners);
   const players = Promise.all([
     ...partners.map((partner) => sharedTable(world, partner)),
-    ...Array.from({ length: PRIVATE.players }, (_, at) =>
-      privatePlayer(world, partners[at % 2], `alone-${at}`, world.chance.between(1, rounds)),
-    ),
-    ...Array.from({ length: SEALED.players }, (_, at) =>
-      sealedPlayer(
-        world,
-        partners[at % 2],
-        `sealed-${at}`,
-        world.chance.between(1, Math.min(rounds, SEALED.mostRounds)),
+    ...PRIVATE.flatMap(({ name, players, mostRounds, play }) =>
+      Array.from({ length: players }, (_, at) =>
+        play(world, partners[at % 2], `${name}-${at}`, world.chance.between(1, Math.min(rounds, mostRounds))),
       ),
     ),
+    loopingPlayer(world, "looping"),
   ]).finally(() => {
     world.over = true;
   });
@@ -55,11 +58,12 @@ async function traffic(world, rounds) {
 
 /** One run. `violations` is empty if all is well, and `fingerprint` is a hash of every answer given. */
 export async function simulate(product, seed) {
-  const world = await newWorld(product, seed);
+  const world = await newWorld(product, seed, { eventsUrl: EVENTS_URL });
   const { clock, net, api } = world;
   net.rate = FAULT_RATES[seed % FAULT_RATES.length];
   // Low seeds make short runs, for the tests.
-  const rounds = Math.min(30 + seed, PRIVATE.mostRounds);
+  const rounds = 30 + seed;
+  if (seed % 3 === 2) world.outside.eventsDownUntil = clock.now + EVENTS_OUTAGE_MS;
   await clock.run(traffic(world, rounds).then(() => calmDown(world)));
   const fingerprint = hash("sha256", api.answers.map(({ text, tick }) => tick + text.slice(0, 400)).join());
   const requests = api.answers.length;

@@ -13,10 +13,19 @@ const GAMES = { games: [{ id: "brisk", extends: "punto-banco", decks: 6, cutCard
 const priced = new WeakMap();
 
 /** A deployment with one partner of each wallet model. It has no faults until `net.rate` is raised. */
-export async function newWorld(product, seed) {
+export async function newWorld(product, seed, { eventsUrl } = {}) {
   if (!priced.has(product)) priced.set(product, product.loadGames(GAMES));
   const [clock, chance] = [virtualClock(START), chanceFrom(seed)];
-  const world = { product, clock, chance, games: priced.get(product), partners: {}, sessions: [], seals: new Map() };
+  const world = {
+    product,
+    clock,
+    chance,
+    games: priced.get(product),
+    eventsUrl,
+    partners: {},
+    sessions: [],
+    seals: new Map(),
+  };
   world.net = network(clock, chance, 0);
   world.store = memoryStore(clock, chance);
   world.outside = outside(world);
@@ -25,7 +34,13 @@ export async function newWorld(product, seed) {
   world.api = gateway(world);
 
   for (const [id, walletUrl] of [["transfer"], ["seamless", "https://wallet.invalid"]]) {
-    const event = { command: "createPartner", partner: id, currencies: [{ code: "USD", decimals: 2 }], walletUrl };
+    const event = {
+      command: "createPartner",
+      partner: id,
+      currencies: [{ code: "USD", decimals: 2 }],
+      walletUrl,
+      eventsUrl,
+    };
     world.partners[id] = { id, token: (await clock.run(world.api.ops(event))).result.apiKey };
   }
   return world;

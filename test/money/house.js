@@ -8,7 +8,7 @@ import { newWorld } from "../faults/world.js";
 export const DOWN = { status: 503, json: {} };
 export const REFUSED = { status: 200, json: { status: "refused", reason: "insufficient-funds" } };
 export const TIMED_OUT = { failure: "timeout", timedOut: true };
-export const EVENTS_URL = "https://events.invalid/event";
+export { EVENTS_URL } from "../faults/outside.js";
 export const BETS = { banker: 2500 };
 
 /** `on.credit = (call) => …` answers in the wallet's place, or lets the call through by answering nothing. */
@@ -17,14 +17,14 @@ function scriptedWallet({ outside, clock }) {
   const wallet = { on: {}, calls: [], open: 0, mostOpen: 0 };
   wallet.heard = (name) => wallet.calls.filter((call) => call.name === name);
   wallet.forget = () => Object.assign(wallet, { calls: [], mostOpen: 0 });
-  outside.request = async (sent, die) => {
-    if (!sent.body) return request(sent, die);
+  outside.request = async (sent, ...rest) => {
+    if (!sent.body) return request(sent, ...rest);
     const call = { name: sent.url.split("/").at(-1), at: clock.now, id: sent.headers["webhook-id"] };
     call.body = JSON.parse(sent.body);
     wallet.calls.push(call);
     wallet.mostOpen = Math.max(wallet.mostOpen, ++wallet.open);
     const scripted = await wallet.on[call.name]?.(call);
-    const outcome = scripted ?? (call.name === "event" ? { status: 204 } : await request(sent, die));
+    const outcome = scripted ?? (await request(sent, ...rest));
     wallet.open--;
     return outcome;
   };
@@ -34,7 +34,7 @@ function scriptedWallet({ outside, clock }) {
 async function seat(world, id, { partner = "seamless", ...terms } = {}) {
   const backend = (name, path, body) =>
     world.api.once(name, { token: world.partners[partner].token, path: { id, ...path }, body });
-  const request = { player: id, ...(!terms.table && { game: "brisk", currency: "USD" }), ...terms };
+  const request = { player: id, ...(!terms.table && { game: "brisk", currency: "USD", dealing: "open" }), ...terms };
   const commitmentOf = (round) => self.log().findLast(({ state }) => state.round <= round).state.shoe.commitment;
   const self = {
     close: () => backend("closeSession"),
@@ -42,7 +42,12 @@ async function seat(world, id, { partner = "seamless", ...terms } = {}) {
     async renew() {
       const { status, body } = await backend("putSession", {}, request);
       expect(status).toBeLessThan(300);
-      Object.assign(self, { token: body.token, table: body.table, ref: { partner, table: body.table } });
+      Object.assign(self, {
+        token: body.token,
+        historyToken: body.historyToken,
+        table: body.table,
+        ref: { partner, table: body.table },
+      });
     },
     call: (name, body, path) => world.api.once(name, { token: self.token, path: { id: self.table, ...path }, body }),
     look: async () => (await self.call("getTable")).body,

@@ -81,7 +81,7 @@ export async function startFlawedWallet(flaw) {
     const units = has("answers the old balance") ? before : account.balance;
     const balance = has("answers in major units") ? (units / 100).toFixed(2) : units;
     const debug = has("answers with 70 KB") ? "x".repeat(70_000) : undefined;
-    sendJson(response, has("answers ok with status 201") ? 201 : 200, { status: "ok", balance, debug });
+    sendJson(response, has("answers ok with status 500") ? 500 : 201, { status: "ok", balance, debug });
   });
   return { url: await listen(server, 0), close: () => server.close().closeAllConnections() };
 }

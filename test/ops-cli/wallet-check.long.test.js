@@ -68,7 +68,7 @@ async function brokenBy(flaw) {
 
 const FLAWS = {
   "answers in major units": "answers",
-  "answers ok with status 201": "answers",
+  "answers ok with status 500": "answers",
   redirects: "answers",
   "answers with 70 KB": "answers",
   "never answers": "answers",

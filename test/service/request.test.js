@@ -5,6 +5,7 @@ import { createServer } from "node:http";
 import { getDefaultAutoSelectFamilyAttemptTimeout } from "node:net";
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
+import { gzipSync } from "node:zlib";
 import { afterAll, afterEach, beforeAll, expect, test, vi } from "vitest";
 import { shortBackoff } from "../../functions/live/aws-client.ts";
 import { request } from "../../functions/live/request.ts";
@@ -12,6 +13,10 @@ import { judgeReply, WALLET_TIMEOUT_MS } from "../../shared/contract/wallet-repl
 
 setFlagsFromString("--expose-gc");
 const collectGarbage = runInNewContext("gc");
+
+const OK = '{"status":"ok","balance":7}';
+const connections = [];
+let forgotten = new Set();
 
 const ANSWERS = {
   "/stall": (response) => response.writeHead(200).write("{"),
@@ -22,11 +27,17 @@ const ANSWERS = {
   "/success": (response) => response.end('{"status":"SUCCESS"}'),
   "/cents": (response) => response.end('{"status":"ok","balance":"10.50"}'),
   "/reset": (response) => response.destroy(),
+  "/cut": (response) => response.writeHead(200).write("{", () => response.destroy()),
+  "/created": (response) => response.writeHead(201).end(OK),
+  "/zipped": (response) => response.writeHead(200, { "content-encoding": "gzip" }).end(gzipSync(OK)),
+  "/bomb": (response) => response.writeHead(200, { "content-encoding": "gzip" }).end(gzipSync(Buffer.alloc(1e7))),
+  "/forgotten": (response) => (forgotten.has(response.socket) ? response.socket.resetAndDestroy() : response.end(OK)),
 };
 
 let server, host;
 beforeAll(async () => {
   server = createServer(({ url }, response) => ANSWERS[url](response));
+  server.on("connection", (socket) => connections.push(socket));
   await once(server.listen(0, "127.0.0.1"), "listening");
   host = `127.0.0.1:${server.address().port}`;
 });
@@ -43,13 +54,26 @@ test.each([
   ["/page", "body: not JSON"],
   ["/success", 'field status: neither "ok" nor "refused"'],
   ["/cents", "field balance: not a whole number"],
-  ["/reset", "connection: UND_ERR_SOCKET"],
+  ["/bomb", "size: over 64 KB, with status 200"],
+  ["/cut", "connection: ECONNRESET"],
+  ["/reset", "connection: ECONNRESET"],
 ])("%s fails with the cause %s", async (path, cause) => {
   expect(await balanceFrom(`http://${host}${path}`)).toEqual({ status: "unclear", cause });
 });
 
+test.each(["/created", "/zipped"])("%s is an ok", async (path) => {
+  expect(await balanceFrom(`http://${host}${path}`)).toEqual({ status: "ok", balance: 7 });
+});
+
+test("a call goes again on a new connection, however many idle ones a NAT has forgotten", async () => {
+  await Promise.all(Array.from({ length: 5 }, () => balanceFrom(`http://${host}/created`)));
+  forgotten = new Set(connections);
+  expect(await balanceFrom(`http://${host}/forgotten`)).toEqual({ status: "ok", balance: 7 });
+  expect(connections).toHaveLength(forgotten.size + 1);
+});
+
 test("a failure of TLS or DNS is named", async () => {
-  expect((await balanceFrom(`https://${host}/`)).cause).toMatch(/^TLS: ERR_SSL/);
+  expect((await balanceFrom(`https://${host}/`)).cause).toBe("TLS: EPROTO");
   vi.spyOn(dns, "lookup").mockImplementation((_name, _options, done) =>
     done(Object.assign(new Error(), { code: "ENOTFOUND" })),
   );

@@ -104,9 +104,10 @@ export class Probe {
       "webhook-timestamp": String(Math.floor(at.getTime() / 1000)),
       ...(signatures.length > 0 && { "webhook-signature": signatures.join(" ") }),
     };
-    const send = (options: RequestInit): Promise<Response> =>
-      fetch(this.#wallet.url + path, { method: "POST", headers, body, ...options });
-    return readReply(send, AbortSignal.timeout(WALLET_TIMEOUT_MS));
+    const signal = AbortSignal.timeout(WALLET_TIMEOUT_MS);
+    // Under `redirect: "error"`, Node 20 loses the signal at a garbage collection, and then waits for ever.
+    const reply = fetch(this.#wallet.url + path, { method: "POST", headers, body, redirect: "manual", signal });
+    return readReply(reply, signal);
   }
 
   async send(call: Call, signing?: Signing): Promise<Reply> {

@@ -53,7 +53,7 @@ function racesOnce(probe: Probe, call: Call, amount: number): Promise<void> {
 export const RULES: Rule[] = [
   {
     id: "answers",
-    says: "A balance call gets status 200 and ok with whole minor units, within 3 s and with no redirect",
+    says: "A balance call gets a 2xx status and ok with whole minor units, within 3 s and with no redirect",
     check: (probe) => probe.balance(),
   },
   {

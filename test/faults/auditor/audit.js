@@ -2,10 +2,13 @@
 // It shares no code with the functions, except the players' verifier.
 import { auditAnswers } from "./answers.js";
 import { auditBooks } from "./books.js";
+import { groupBy } from "./group.js";
+import { auditLoops } from "./loops.js";
 import { auditChips, auditWallet } from "./money.js";
 import { auditSealed } from "./sealed.js";
 import { auditSecrets } from "./secrets.js";
 import { auditTranscripts } from "./transcripts.js";
+import { auditEvents, auditWaits } from "./waits.js";
 
 /** Every event of every log, with where and when it was written, and every seat's decided bet. */
 function historyOf({ store }) {
@@ -13,12 +16,13 @@ function historyOf({ store }) {
     .filter(([pk]) => pk.startsWith("log#"))
     .flatMap(([pk, items]) => {
       const [, partner, table] = pk.split("#");
-      return items.map(({ json, tick }) => ({ ...JSON.parse(json), partner, table, tick }));
+      return items.map(({ json, tick, by }) => Object.assign(JSON.parse(json), { partner, table, tick, by }));
     });
   const events = entries.flatMap(({ events, partner, table, tick, at }) =>
     events.map((event) => ({ ...event, partner, table, tick, at })),
   );
-  const all = (type) => events.filter((event) => event.type === type);
+  const byType = groupBy(events, ({ type }) => type);
+  const all = (type) => byType.get(type) ?? [];
   const sum = (amounts) => amounts.reduce((total, amount) => total + amount, 0);
   const place = ({ partner, table, tick, at, spot }) => ({ partner, table, tick, at, round: spot.round });
   const bets = [
@@ -70,6 +74,9 @@ const CHECKS = {
   sealed: auditSealed,
   chips: auditChips,
   wallet: auditWallet,
+  events: auditEvents,
+  waits: auditWaits,
+  loops: auditLoops,
   books: auditBooks,
   transcripts: auditTranscripts,
 };
@@ -77,8 +84,10 @@ const CHECKS = {
 export async function audit(world) {
   const history = historyOf(world);
   const violations = [];
+  const checked = {};
   for (const [check, run] of Object.entries(CHECKS)) {
-    await run(world, history, (holds, describe) => holds || violations.push({ check, detail: describe() }));
+    const expect = (holds, describe) => holds || violations.push({ check, detail: describe() });
+    Object.assign(checked, await run(world, history, expect));
   }
   const { all, bets } = history;
   const lockDueAt = ({ beaconRound }) => world.product.beaconDueAt(world.product.QUICKNET, beaconRound);
@@ -94,6 +103,10 @@ export async function audit(world) {
     roundsVoidedByOps: all("voided").filter(({ wager }) => !wager).length,
     transfers: all("transferred").length,
     shoes: all("revealed").length,
+    paced: world.api.answers.filter(({ status }) => status === 429).length,
+    eventCalls: world.outside.calls.filter(({ type }) => type === "event").length,
+    sessionsClosed: all("left").length,
+    ...checked,
   };
   return { violations, counts };
 }

@@ -4,13 +4,8 @@ const DAYS = ["2030-01-01", "2030-01-02"];
 /** Each zone's hours ahead of UTC. A run starts just before midnight in the first. */
 const ZONES = { UTC: 0, "Asia/Kathmandu": 5.75 };
 
-/** Release 1 would make its report from each table's own totals. */
-function tableTotals({ partitions }, partner) {
-  return DAYS.flatMap((day) => partitions.get(`daily#${partner}#${day}`) ?? []).map(({ json }) => JSON.parse(json));
-}
-
 /** The records that each partner fetched during the run equal the logs and its wallet, to the unit. */
-export async function auditBooks({ api, partners, outside, store }, { bets, sum }, expect) {
+export async function auditBooks({ api, partners, outside }, { bets, sum }, expect) {
   for (const { id, token, books } of Object.values(partners)) {
     const own = bets.filter(({ partner }) => partner === id);
     const lines = (rows) =>
@@ -22,7 +17,7 @@ export async function auditBooks({ api, partners, outside, store }, { bets, sum 
     const expected = id === "seamless" ? sum(outside.ledger.entries.map((entry) => entry.moved)) : -net;
     expect(moved === expected, () => `${id}'s movements come to ${moved}, and its wallet's to ${expected}`);
 
-    const reports = [["its tables' totals", 0, tableTotals(store, id)]];
+    const reports = [];
     for (const [timeZone, hours] of Object.entries(ZONES)) {
       const { body } = await api.call("getDailyReport", { token, query: { from: DAYS[0], to: DAYS[1], timeZone } });
       reports.push([timeZone, hours, body.days]);

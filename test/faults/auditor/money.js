@@ -1,8 +1,4 @@
-function groupBy(list, keyOf) {
-  const groups = new Map();
-  for (const each of list) (groups.get(keyOf(each)) ?? groups.set(keyOf(each), []).get(keyOf(each))).push(each);
-  return groups;
-}
+import { groupBy } from "./group.js";
 
 const betKey = ({ partner, session, round }) => `${partner} ${session} round ${round}`;
 
@@ -37,7 +33,7 @@ export function auditWallet({ outside }, { all, bets, sum }, expect) {
   for (const [key, ways] of decided) expect(ways.length === 1, () => `${key} was decided ${ways.length} times`);
 
   const intents = new Map(all("placed").map((event) => [betKey({ ...event, ...event.debit }), event]));
-  for (const call of outside.walletCalls) {
+  for (const call of outside.calls.filter(({ transactionId }) => transactionId)) {
     const owedBy = call.type === "debit" ? intents.get(betKey(call)) : decided.get(betKey(call))?.[0];
     expect(owedBy?.tick <= call.tick, () => `the ${call.type} of ${betKey(call)} was sent before its write`);
   }
