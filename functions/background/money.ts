@@ -2,12 +2,13 @@
 import { MoneyJob } from "../../shared/contract/jobs.ts";
 import { dueAt, dueDebts } from "../../shared/table/retries.ts";
 import { type Debt, debtsOf, type TableRef } from "../../shared/table/state.ts";
-import type { App, Ports } from "../ports.ts";
-import { refOf, registeredIn } from "../store/register.ts";
+import { noteIdleTables } from "../books/idle.ts";
+import type { App, Item, Ports } from "../ports.ts";
+import { type Registration, refOf, registeredIn } from "../store/register.ts";
 import { catchUp } from "../table/catch-up.ts";
 import { findTable, isFrozen, type Table } from "../table/commit.ts";
 import { justOwed, lanesFor, payEach } from "../table/pay.ts";
-import { count } from "../telemetry.ts";
+import { count, logFault } from "../telemetry.ts";
 import { sendDebt } from "../wallet.ts";
 import { queueWorker, rotated, type Shift, visitEach, type Worker } from "./worker.ts";
 
@@ -18,37 +19,39 @@ const PAYING_MS = 10_000;
 const SUPERSEDED_MS = 150_000;
 const STUCK_AFTER_MS = 5 * 60_000;
 
-/** A table as this job last saw it, and what the job is to send for it. */
-interface Debtor {
+/** A table as this job last saw it, if it did, and what the job is to send for it. */
+interface Seen {
   ref: TableRef;
-  table: Table;
+  item: Item<Registration>;
+  table?: Table;
   due: Debt[];
+}
+type Debtor = Required<Seen>;
+
+async function catchUpOne(app: App, seen: Seen): Promise<true> {
+  seen.table = await findTable(app, seen.ref);
+  if (!seen.table) return true;
+  count(app, "FrozenTables", isFrozen(app, seen.table) ? 1 : 0);
+  // A table that fails to deal still pays what it owed before.
+  seen.due = dueDebts(seen.table.entry.state, app.now());
+  const caughtUp = await catchUp(app, seen.table, app.settings.idleSeconds * 1000);
+  seen.table = caughtUp.table;
+  seen.due = [...new Set([...justOwed(caughtUp), ...dueDebts(seen.table.entry.state, app.now())])];
+  return true;
 }
 
 /** Calls no wallet, so a failing one delays no deal. */
 async function catchUpAll({ app, hasTime }: Shift, { partner, shard }: MoneyJob): Promise<Debtor[]> {
-  const tables = (await registeredIn(app, shard, { partner })).map((item) => ({ ref: refOf(item) }));
-  const debtors = new Map<TableRef, Debtor>();
-  await visitEach(app, rotated(app, tables), READ_AT_ONCE, async ({ ref }) => {
-    if (!hasTime(PAYING_MS)) return false;
-    const known = await findTable(app, ref);
-    if (!known) return true;
-    if (isFrozen(app, known)) {
-      count(app, "FrozenTables");
-      return true;
-    }
-    // A table that fails to deal still pays what it owed before.
-    debtors.set(ref, { ref, table: known, due: dueDebts(known.entry.state, app.now()) });
-    const caughtUp = await catchUp(app, known, app.settings.idleSeconds * 1000);
-    const { table } = caughtUp;
-    debtors.set(ref, {
-      ref,
-      table,
-      due: [...new Set([...justOwed(caughtUp), ...dueDebts(table.entry.state, app.now())])],
-    });
-    return true;
-  });
-  return [...debtors.values()];
+  const startedAt = app.now();
+  const tables: Seen[] = (await registeredIn(app, shard, { partner })).map((item) => ({
+    ref: refOf(item),
+    item,
+    due: [],
+  }));
+  await visitEach(app, rotated(app, tables), READ_AT_ONCE, async (seen) => hasTime(PAYING_MS) && catchUpOne(app, seen));
+  const looked = tables.map(({ item, table }) => ({ item, state: table?.entry.state }));
+  await noteIdleTables(app, { partner, shard }, startedAt, looked).catch((error) => logFault(app, error, { partner }));
+  return tables.filter((seen): seen is Debtor => seen.table !== undefined && !isFrozen(app, seen.table));
 }
 
 /** A first try comes before any retry, and then the retry that is most overdue. */

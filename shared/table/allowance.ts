@@ -1,7 +1,7 @@
 // How much work a seat can cause without a card being dealt: a short burst, and then one thing a second.
 import { PACED, type Refusal } from "../contract/errors.ts";
 
-export const ALLOWANCE = { burst: 10, everyMs: 1000 };
+const ALLOWANCE = { burst: 10, everyMs: 1000 };
 
 /** An allowance is one number, the time at which it is whole again. This gives that time after one more use. */
 export function afterUse(wholeAt: number | undefined, now: number): number {

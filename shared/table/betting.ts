@@ -8,7 +8,7 @@ import { faultInSet } from "../rules/bet-sets.ts";
 import { faultInStakes } from "../rules/games.ts";
 import { MAX_BETTING_BALANCE } from "../rules/money.ts";
 import { mapBets, type Stakes, totalStake } from "../rules/settle.ts";
-import { ALLOWANCE, refusePastAllowance, refuseUntil } from "./allowance.ts";
+import { afterUse, msToWait, refusePastAllowance, refuseUntil } from "./allowance.ts";
 import { coupKey, dealCoup, sharedBetting } from "./dealing.ts";
 import type { Draft } from "./draft.ts";
 import { debitOf, refuseWhileOwing } from "./payments.ts";
@@ -41,6 +41,8 @@ export interface SettleDebit {
 
 /** Each is a record in the shoe's transcript, which must stay small enough to verify. */
 const MAX_VOIDS_A_SHOE = 1000;
+/** Enough for a second tab and a reload. */
+const RESENDS_AT_ONCE = 3;
 
 function isLate({ betting }: TableState, arrivedAt: number, now: number): boolean {
   return betting !== undefined && (arrivedAt >= betting.closesAt || now >= betting.closesAt + WRITE_GRACE_MS);
@@ -132,16 +134,16 @@ export function placeBet(draft: Draft, bet: PlaceBet): Refusal | undefined {
   }
 }
 
-/** The request that placed the bet may have died, so a copy of it may send the debit again, once a second. */
+/** The request that placed the bet may have died, so a copy of it may send the debit again. */
 export function resendDebit(
   { state, now }: Draft,
   { session, round }: { session: string; round: number },
 ): Refusal | undefined {
   const wager = seatOf(state, session)?.wager;
   if (round !== state.round || wager?.status !== "debiting") return;
-  const waitMs = (wager.resentAt ?? wager.placedAt) + ALLOWANCE.everyMs - now;
+  const waitMs = msToWait(wager.wholeAt, now, RESENDS_AT_ONCE);
   if (waitMs > 0) return refuseUntil(waitMs, "This bet's debit is with the wallet.");
-  wager.resentAt = now;
+  wager.wholeAt = afterUse(wager.wholeAt, now);
 }
 
 /** The first outcome to be written decides, so racing copies of a debit end one way. */

@@ -115,8 +115,8 @@ export interface Wager {
   /** Drawn in the write that accepts a sealed bet. */
   nonce?: string;
   placedAt: number;
-  /** When a copy of the request last sent the debit again. */
-  resentAt?: number;
+  /** When the allowance for sending its debit again is whole. */
+  wholeAt?: number;
   /** Seamless wallets only: the stem of its transaction ids. */
   id?: string;
 }

@@ -23,13 +23,14 @@ async function opsAtWork({ api, chance, clock }) {
   }
   if (tables.length === 0) return;
   const { partner, table } = chance.pick(tables);
-  const stop = (stopped) => api.ops({ command: "setStop", partner, scope: "partner", stopped, reason: "drill" });
+  const stop = (stopped, id) =>
+    api.ops({ command: "setStop", partner, scope: "partner", stopped, id, reason: "drill" });
   await chance.pick([
     () => api.ops({ command: "endShoe", partner, table }),
     () => api.ops({ command: "retryPayments", partner, table }),
     () => api.ops({ command: "rotateKeys" }),
     () => chance.oneIn(4) && api.ops({ command: "closeTable", partner, table }),
-    () => chance.oneIn(2) && stop(true).then(() => stop(false)),
+    () => chance.oneIn(2) && stop(true).then(({ result }) => stop(false, result.id)),
   ])();
 }
 

@@ -58,7 +58,7 @@ scenario("a player's retries go in order, one at a time, and stop at a failure",
   expect(ann.owed().map(({ round }) => round)).toEqual([2, 3]);
 });
 
-scenario("a request starts retries for one second, and the worker for three", async (house) => {
+scenario("a request starts retries for one second, and leaves the rest to the worker", async (house) => {
   const ann = await owedThrice(house);
   house.wallet.on.credit = house.after(1100);
   await ann.look();
@@ -67,11 +67,11 @@ scenario("a request starts retries for one second, and the worker for three", as
   expect(ann.owed()).toEqual([]);
 });
 
-scenario("the worker starts no retry after three seconds", async (house) => {
+scenario("a payment that the wallet never takes does not hold up the same player's others", async (house) => {
   const ann = await owedThrice(house);
-  house.wallet.on.credit = house.after(1600);
+  house.wallet.on.credit = ({ body }) => (body.round === 3 ? undefined : DOWN);
   await house.work(ann);
-  expect(ann.owed()).toHaveLength(1);
+  expect(ann.owed().map(({ round }) => round)).toEqual([1, 2]);
 });
 
 scenario("ops retry one payment or all, due or not", async (house) => {
@@ -99,14 +99,6 @@ scenario("a request retries for its own player alone, under any session", async 
   house.wallet.on = {};
   await ann.look();
   expect(ann.owed().map(({ player }) => player)).toEqual(["bea", "cy"]);
-});
-
-scenario("the worker retries for four players at a time", async (house) => {
-  const [ann] = await owedEach(house, ["ann", "bea", "cy", "di", "ed", "flo"]);
-  house.wallet.on = {};
-  await house.work(ann);
-  expect(house.wallet.mostOpen).toBe(4);
-  expect(ann.owed()).toEqual([]);
 });
 
 scenario("whoever deals pays every seat once, and waits in full only for its own", async (house) => {

@@ -1,5 +1,6 @@
 import { expect } from "vitest";
-import { DOWN, scenario } from "./house.js";
+import { Unavailable } from "../../functions/failures.ts";
+import { DOWN, EVENTS_URL, scenario, TIMED_OUT } from "./house.js";
 
 /** Tables that one job covers, each owing one credit that is due. The first has owed longest. */
 async function debtors({ seat, wallet, wait }, count) {
@@ -19,27 +20,59 @@ async function debtors({ seat, wallet, wait }, count) {
 
 const tablesIn = (calls) => calls.map(({ body }) => body.table);
 
-scenario("a failing wallet is tried at a few tables, newest debt first, two at a time", async (house) => {
+/** Seats guests at the shared table, and closes each at once. */
+async function closeGuests(house, names) {
+  for (const name of names) await (await house.seat(name, { table: "shared" })).close();
+}
+const guests = (count) => Array.from({ length: count }, (_, at) => `guest-${at}`);
+
+scenario("a failing wallet is tried for every debt, the most overdue first, two at a time", async (house) => {
   const seats = await debtors(house, 6);
   house.wallet.on.credit = house.after(500, DOWN);
   await house.work(seats[0]);
-  expect(tablesIn(house.wallet.calls).sort()).toEqual(
-    seats
-      .slice(2)
-      .map(({ table }) => table)
-      .sort(),
-  );
+  const tables = seats.map(({ table }) => table);
+  expect(tablesIn(house.wallet.calls).sort()).toEqual(tables.toSorted());
+  expect(tablesIn(house.wallet.calls).slice(0, 3)).toContain(tables[0]);
   expect(house.wallet.mostOpen).toBe(2);
   expect(house.metric("UnsweptTables")).toBe(0);
 });
 
-scenario("each payment that gets through resets the breaker", async (house) => {
-  const seats = await debtors(house, 7);
-  const healthy = [seats[4].table, seats[2].table, seats[0].table];
-  house.wallet.on.credit = ({ body }) => (healthy.includes(body.table) ? undefined : house.after(500, DOWN)());
-  await house.work(seats[0]);
-  expect(house.wallet.calls).toHaveLength(7);
-  expect(seats.map((each) => each.owed().length)).toEqual([0, 1, 0, 1, 0, 1, 1]);
+scenario("a healthy wallet is paid at once, while a hundred events hang and are each tried too", async (house) => {
+  const { wallet } = house;
+  await house.ops("updatePartner", { partner: "seamless", eventsUrl: EVENTS_URL });
+  const [ann] = await house.together(["ann"]);
+  wallet.on = { credit: () => DOWN, event: house.after(3000, TIMED_OUT) };
+  await ann.place();
+  await house.wait(15_000);
+  await ann.look();
+  await closeGuests(house, guests(100));
+  await house.wait(5000);
+  delete wallet.on.credit;
+  const job = house.work(ann);
+  await house.wait(500);
+  expect(ann.owed()).toEqual([]);
+  await job;
+  expect(new Set(wallet.heard("event").map(({ id }) => id)).size).toBe(100);
+  expect(ann.state().notices.filter(({ tried }) => tried)).toHaveLength(100);
+});
+
+scenario("one job announces fifteen closes to an events URL that takes a second", async (house) => {
+  await house.ops("updatePartner", { partner: "seamless", eventsUrl: EVENTS_URL });
+  const [ann] = await house.together(["ann"]);
+  await closeGuests(house, guests(15));
+  house.wallet.on.event = house.after(1000);
+  expect(await house.timed(() => house.work(ann))).toBeLessThan(10_000);
+  expect(house.outside.events).toHaveLength(15);
+  expect(ann.state().notices).toBeUndefined();
+});
+
+scenario("a table that cannot be caught up still pays what it owes", async (house) => {
+  const [ann] = await debtors(house, 1);
+  house.wallet.on = {};
+  await house.wait(200_000);
+  house.onAppend(({ state }, write) => (state.status ? Promise.reject(new Unavailable("down")) : write()));
+  await house.work(ann);
+  expect([ann.state().status, ann.owed(), house.metric("UnsweptTables")]).toEqual([undefined, [], 1]);
 });
 
 scenario("a worker that runs out of time counts the tables that it left", async (house) => {

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { dueLines, hasDue } from "../../shared/table/retries.ts";
+import { dueDebts } from "../../shared/table/retries.ts";
 import { debtsOf, isFinished, transactionId } from "../../shared/table/state.ts";
 import { House, START } from "../support/house.js";
 
@@ -41,10 +41,10 @@ describe("a session.closed event", () => {
     expect([house.table.notices, isFinished(house.table)]).toEqual([undefined, true]);
   });
 
-  it("is due at once, in one line with the table's other events", () => {
+  it("is due at once", () => {
     const house = new House({ sessions: [] });
     const events = [visit(house, "ann"), visit(house, "bob")];
-    expect(dueLines(debtsOf(house.table), START)).toEqual([events]);
+    expect(dueDebts(house.table, START)).toEqual(events);
   });
 
   it("waits out its backoff though the wallet answers, since it goes to another URL", () => {
@@ -55,7 +55,33 @@ describe("a session.closed event", () => {
     house.do("confirmPayments", { transactionIds: [], failures: { [id]: "status 500" } });
     house.do("confirmPayments", { transactionIds: house.table.owed.map(transactionId) });
     expect(debtsOf(house.table).map(({ tried }) => tried)).toEqual([{ at: START, cause: "status 500" }]);
-    expect([hasDue(house.table, START + 999), hasDue(house.table, START + 1000)]).toEqual([false, true]);
+    expect([999, 1000].map((ms) => dueDebts(house.table, START + ms).length)).toEqual([0, 1]);
+  });
+
+  it("has the same id however much was played before the close", () => {
+    const ids = [0, 2].map((rounds) => {
+      const house = new House({ sessions: [] });
+      house.join("ann", { announced: true });
+      for (let round = 0; round < rounds; round++) house.bet() && house.deal();
+      house.do("leave");
+      return [house.table.notices[0].id, house.table.round];
+    });
+    expect(ids).toEqual([
+      [ids[0][0], 1],
+      [ids[0][0], 3],
+    ]);
+  });
+
+  it.each([
+    ["transfer", 70, [70]],
+    ["transfer", 0, []],
+    ["seamless", undefined, []],
+  ])("after a restore, on a %s wallet with %s agreed, announces %j", (wallet, balance, announced) => {
+    const house = new House({ sessions: [], wallet });
+    house.join("ann", { announced: true });
+    house.home = "restored";
+    house.do("reconcile", { agreements: [{ session: "ann", balance }] });
+    expect([house.table.status, debtsOf(house.table).map(({ amount }) => amount)]).toEqual(["closed", announced]);
   });
 
   it("stops the seating once 100 are unanswered", () => {
