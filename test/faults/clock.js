@@ -1,4 +1,7 @@
-import { setImmediate as settled } from "node:timers/promises";
+import { setImmediate } from "node:timers/promises";
+
+/** Resolves once no other promise can go on. A turn of the event loop would do too, but costs far more. */
+const settled = () => new Promise((resolve) => process.nextTick(resolve));
 
 /** Time that jumps to the next timer whenever everything is waiting. `tick` orders events within a millisecond. */
 export function virtualClock(start) {
@@ -26,7 +29,7 @@ export function virtualClock(start) {
         done = true;
       };
       work.then(finish, finish);
-      for (await settled(); !done; await settled()) {
+      for (await setImmediate(); !done; await (clock.tick % 1000 === 0 ? setImmediate() : settled())) {
         const { at, action } = timers.pop();
         clock.now = at;
         clock.tick++;

@@ -1,3 +1,9 @@
+/** All readers share one copy, so a function that changed what it read would soon fail the audit of the `json`. */
+function dataOf(stored) {
+  stored.data ??= JSON.parse(stored.json);
+  return stored.data;
+}
+
 /** The functions' `Items` port without the waiting. It notes the tick at which each item landed, and who wrote it. */
 export function memoryStore(clock, chance) {
   const partitions = new Map();
@@ -33,7 +39,7 @@ export function memoryStore(clock, chance) {
         ? items.slice(Math.max(low, high - length), high).reverse()
         : items.slice(low, Math.min(high, low + length));
       return {
-        items: page.map(({ sk, json, stamp }) => ({ pk, sk, stamp, data: JSON.parse(json) })),
+        items: page.map((stored) => ({ pk, sk: stored.sk, stamp: stored.stamp, data: dataOf(stored) })),
         next: page.length === length ? page.at(-1).sk : undefined,
       };
     },

@@ -6,6 +6,15 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 import { build } from "esbuild";
 
 const SOURCE = fileURLToPath(new URL("source.js", import.meta.url));
+const SIGNATURES = fileURLToPath(new URL("signatures.js", import.meta.url));
+
+const quickSigning = {
+  name: "quick-signing",
+  setup: ({ onResolve }) =>
+    onResolve({ filter: /^node:crypto$/ }, ({ importer }) =>
+      /keys.signing\.ts$/.test(importer) ? { path: SIGNATURES } : undefined,
+    ),
+};
 
 const planting = ({ file, from, to }) => ({
   name: "plant",
@@ -21,7 +30,7 @@ export async function loadProduct(bug) {
   const folder = mkdtempSync(join(tmpdir(), "fairshoe-faults-"));
   const outfile = join(folder, "product.mjs");
   try {
-    const plugins = bug ? [planting(bug)] : [];
+    const plugins = bug ? [quickSigning, planting(bug)] : [quickSigning];
     await build({ entryPoints: [SOURCE], outfile, plugins, bundle: true, format: "esm", platform: "node" });
     return await import(pathToFileURL(outfile).href);
   } finally {

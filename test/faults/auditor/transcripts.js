@@ -1,13 +1,5 @@
-import { createPublicKey, verify } from "node:crypto";
 import { openLock, verifyBeacon } from "../outside.js";
-
-const publicKeys = new Map();
-
-function verifySignature(bytes, message, signature) {
-  const x = Buffer.from(bytes).toString("base64url");
-  if (!publicKeys.has(x)) publicKeys.set(x, createPublicKey({ key: { kty: "OKP", crv: "Ed25519", x }, format: "jwk" }));
-  return verify(null, message, publicKeys.get(x), signature);
-}
+import { verifySignature } from "../signatures.js";
 
 /** Each session's view of each shoe verifies, ends with its seed, and holds a receipt for each of its bets. */
 export async function auditTranscripts({ api, product, sessions }, { all, bets }, expect) {
@@ -27,5 +19,4 @@ export async function auditTranscripts({ api, product, sessions }, { all, bets }
     const dealt = bets.filter((bet) => bet.partner === partner && bet.session === id && bet.status === "dealt").length;
     expect(receipts === dealt, () => `${partner} ${id} has ${receipts} receipts for ${dealt} settled bets`);
   }
-  publicKeys.clear();
 }
