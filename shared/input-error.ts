@@ -23,3 +23,12 @@ export function parseJson(text: string, what: string): unknown {
     throw new InputError(`${what} is not valid JSON: ${(error as Error).message.replace(/\p{Cc}/gu, " ")}`);
   }
 }
+
+/** Undefined for any other encoding. UTF-16 without a byte-order mark is valid UTF-8, but full of zeros. */
+export function utf8TextOf(bytes: Uint8Array): string | undefined {
+  try {
+    return bytes.includes(0) ? undefined : new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    return undefined;
+  }
+}

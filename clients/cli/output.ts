@@ -1,5 +1,5 @@
 import { closeSync, openSync, readSync } from "node:fs";
-import { InputError, MAX_FILE_BYTES } from "../../shared/input-error.ts";
+import { InputError, MAX_FILE_BYTES, utf8TextOf } from "../../shared/input-error.ts";
 
 export interface JsonOption {
   json?: boolean;
@@ -19,7 +19,10 @@ export function readText(path: string, maxBytes: number = MAX_FILE_BYTES): strin
     for (let read = 1; read > 0 && length <= maxBytes; length += read) read = readSync(file, bytes.subarray(length));
     if (path !== "-") closeSync(file);
     if (length > maxBytes) throw new Error(`It is over the limit of ${maxBytes / 1e6} MB.`);
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes.subarray(0, length));
+    const text = utf8TextOf(bytes.subarray(0, length));
+    if (text === undefined)
+      throw new Error("It is not UTF-8 text, but another encoding or a picture. Save it as UTF-8.");
+    return text;
   } catch (error) {
     throw new InputError(`Cannot read ${path === "-" ? "standard input" : path}: ${(error as Error).message}`);
   }

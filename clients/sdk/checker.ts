@@ -9,11 +9,10 @@ import { toHex } from "../../shared/fairness/encoding.ts";
 import { openRecord } from "../../shared/fairness/jws.ts";
 import type { Crypto } from "../../shared/fairness/verify/check-record.ts";
 import { evidenceIn } from "../../shared/fairness/verify/evidence.ts";
-import { openingLocks } from "../../shared/fairness/verify/locks.ts";
 import { Mismatch } from "../../shared/fairness/verify/mismatch.ts";
 import { beaconNamedBy } from "../../shared/fairness/verify/values.ts";
 import type { Failure, Passed } from "../../shared/fairness/verify/verdict.ts";
-import { verifyEvidence } from "../../shared/fairness/verify/verify.ts";
+import { verifyOpeningLocks } from "../../shared/fairness/verify/verify.ts";
 import { InputError, NeedsUpgrade } from "../../shared/input-error.ts";
 import { openLock, portableCrypto } from "./crypto.ts";
 import { VerificationError } from "./errors.ts";
@@ -96,9 +95,7 @@ export class Checker {
     const signed = insist("A record", file, () => [...new Set(all)].map(openRecord));
     await this.#loadKeys(signed);
     await this.#checkBeacons(signed);
-    const verdict = await openingLocks(this.crypto, openLock, (crypto) =>
-      verifyEvidence(crypto, found, { keys: this.#keys }),
-    );
+    const verdict = await verifyOpeningLocks(this.crypto, openLock, found, { keys: this.#keys, ownDevice: true });
     const evidence = { ...file, keys: keysOf(signed, this.#keys.keys) };
     if (!verdict.ok) throw new VerificationError(verdict, evidence);
     return { verdict, evidence };

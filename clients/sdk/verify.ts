@@ -1,14 +1,23 @@
 import { verifyBeacon } from "../../shared/fairness/bls.ts";
 import { type Evidence, evidenceIn, readEvidence } from "../../shared/fairness/verify/evidence.ts";
-import { openingLocks } from "../../shared/fairness/verify/locks.ts";
 import type { Verdict } from "../../shared/fairness/verify/verdict.ts";
-import { type VerifyOptions, verifyEvidence } from "../../shared/fairness/verify/verify.ts";
+import { type VerifyOptions, verifyEvidence, verifyOpeningLocks } from "../../shared/fairness/verify/verify.ts";
 import { openLock, portableCrypto } from "./crypto.ts";
 
 export { describeFailure, headline, type Remark, remarksOn } from "../../shared/fairness/verify/explain.ts";
 export type { Finding } from "../../shared/fairness/verify/findings.ts";
+export { BadKeys } from "../../shared/fairness/verify/keys.ts";
 export { type Owed, WrongOpening } from "../../shared/fairness/verify/values.ts";
-export type { Failed, Passed, Signer, Verdict } from "../../shared/fairness/verify/verdict.ts";
+export {
+  addsUp,
+  type Failed,
+  type Passed,
+  type Proof,
+  type Reading,
+  type Signer,
+  type Unverified,
+  type Verdict,
+} from "../../shared/fairness/verify/verdict.ts";
 export { InputError, NeedsUpgrade } from "../../shared/input-error.ts";
 export type { VerifyOptions };
 
@@ -25,6 +34,5 @@ export function verify(saved: string | object, options?: VerifyOptions): Verdict
 
 /** Like `verify`, but it can open timelocks: that of a forfeit, or of an acceptance whose `beacon` is given. */
 export async function verifyAsync(saved: string | object, options?: VerifyOptions): Promise<Verdict> {
-  const evidence = read(saved);
-  return openingLocks(portableCrypto(verifyBeacon), openLock, (crypto) => verifyEvidence(crypto, evidence, options));
+  return verifyOpeningLocks(portableCrypto(verifyBeacon), openLock, read(saved), options);
 }

@@ -2,6 +2,7 @@
 import { assert, present } from "../../shared/assert.ts";
 import { checkSignature } from "../../shared/fairness/jws.ts";
 import { type Crypto, checkRecord } from "../../shared/fairness/verify/check-record.ts";
+import { type OpenLock, openLocks } from "../../shared/fairness/verify/locks.ts";
 import { firstDifference } from "../../shared/fairness/verify/mismatch.ts";
 import { follow, NO_TRAIL, offeredIn, type Trail } from "../../shared/fairness/verify/sequence.ts";
 import { acceptedSeal } from "../../shared/table/opening.ts";
@@ -24,11 +25,23 @@ function auditSealedBet(before: Entry | undefined, { events, state }: Entry): vo
   assert(!firstDifference("", kept, accepted), "It drops or changes an accepted sealed bet.");
 }
 
-export function auditRecords(crypto: Crypto, table: Table, before: Entry | undefined, entry: Entry): void {
+export async function auditRecords(
+  crypto: Crypto,
+  openLock: OpenLock,
+  table: Table,
+  before: Entry | undefined,
+  entry: Entry,
+): Promise<void> {
   const { ref, terms, keyring } = table;
   auditSealedBet(before, entry);
-  const records = recordsOf(ref.id, terms, entry).map(({ session, payload }, at) => {
-    const drawn = checkRecord(crypto, payload);
+  const unsigned = recordsOf(ref.id, terms, entry);
+  const unlocking = await openLocks(
+    crypto,
+    openLock,
+    unsigned.map(({ payload }) => payload),
+  );
+  const records = unsigned.map(({ session, payload }, at) => {
+    const drawn = checkRecord(unlocking, payload);
     const signed = withSignature(entry.kid, payload, present(entry.signatures[at], "A signature"));
     checkSignature(crypto.verifySignature, publicKeys(keyring), signed);
     return { session, payload, drawn };

@@ -3,7 +3,6 @@ import { createPublicKey, verify } from "node:crypto";
 import type { AuditPage, OpsInput } from "../../shared/contract/ops.ts";
 import type { VerifyBeacon } from "../../shared/fairness/beacon.ts";
 import type { Crypto } from "../../shared/fairness/verify/check-record.ts";
-import { openingLocks } from "../../shared/fairness/verify/locks.ts";
 import { type Entry, eventsOf, type TableRef } from "../../shared/table/state.ts";
 import { Unavailable } from "../failures.ts";
 import { hashing } from "../keys/hashing.ts";
@@ -74,7 +73,7 @@ async function auditTable(
         try {
           if (sk !== positionAfter(before?.state)) throw new Error("An entry is missing here.");
           if (entry.state.terms !== terms) throw new Error("The stored terms are not those that the entry names.");
-          await openingLocks(crypto, app.openLock, (unlocking) => auditRecords(unlocking, table, before, entry));
+          await auditRecords(crypto, app.openLock, table, before, entry);
           auditMoney(table.terms, before?.state, entry);
         } catch (error) {
           report(error);

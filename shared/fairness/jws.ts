@@ -13,7 +13,7 @@ import type { Hashing } from "./hashing.ts";
 import { Mismatch } from "./verify/mismatch.ts";
 
 /** The start of the key's RFC 7638 thumbprint, so that no two keys share an id, in any deployment. */
-export function keyId(hashing: Hashing, x: string): string {
+export function keyId(hashing: Pick<Hashing, "sha256">, x: string): string {
   const canonical = JSON.stringify({ crv: "Ed25519", kty: "OKP", x });
   return toBase64Url(hashing.sha256(new TextEncoder().encode(canonical))).slice(0, 12);
 }
@@ -21,19 +21,22 @@ export function keyId(hashing: Hashing, x: string): string {
 /** Outside its strings, JSON has one colon for each member. */
 const countMembers = (json: string): number => json.replace(/"(?:[^"\\]|\\.)*"/g, "").split(":").length;
 
+/** Parsers differ on which of two members of one name counts, so such a text could show two results. */
+export function repeatsMember(json: string, parsed: unknown): boolean {
+  const rewritten = JSON.stringify(parsed);
+  return json !== rewritten && countMembers(json) !== countMembers(rewritten);
+}
+
 function decodePart(part: string | undefined, field: string): unknown {
-  let text: string;
   let value: unknown;
-  let rewritten: string;
+  let repeats: boolean;
   try {
-    text = new TextDecoder("utf-8", { fatal: true }).decode(fromBase64Url(part ?? ""));
+    const text = new TextDecoder("utf-8", { fatal: true }).decode(fromBase64Url(part ?? ""));
     value = JSON.parse(text);
-    rewritten = JSON.stringify(value);
+    repeats = repeatsMember(text, value);
   } catch {
     throw new Mismatch(field, `Its ${field} cannot be read.`);
   }
-  // Parsers differ on which of two such members counts, so one record could show two results.
-  const repeats = text !== rewritten && countMembers(text) !== countMembers(rewritten);
   if (repeats) throw new Mismatch(field, `Its ${field} has a repeated member.`);
   return value;
 }
@@ -60,6 +63,34 @@ export function openRecord(jws: string): Signed {
   if (!/^[\w-]+\.[\w-]+\.[\w-]{85}[AQgw]$/.test(jws))
     throw new Mismatch("signature", "Its signature is cut short or damaged.");
   return { jws, kid: header.value.kid, payload };
+}
+
+/** Those of these records that can be read. It too throws `NeedsUpgrade`. */
+export function readableIn(records: readonly string[]): Signed[] {
+  return records.flatMap((jws) => {
+    try {
+      return [openRecord(jws)];
+    } catch (error) {
+      if (error instanceof Mismatch) return [];
+      throw error;
+    }
+  });
+}
+
+export interface Place {
+  type?: string;
+  round?: number;
+  shoe?: number;
+}
+
+/** What can still be made out of a damaged record, which serves only to name it. */
+export function glimpse(jws: string): Place {
+  const start = /^[^.]*\.((?:[\w-]{4}){0,200})/.exec(jws)?.[1] ?? "";
+  const text = new TextDecoder().decode(fromBase64Url(start));
+  const number = (name: string): number | undefined =>
+    Number(new RegExp(`"${name}":(\\d{1,10}),`).exec(text)?.[1]) || undefined;
+  const type = /"type":"(offer|accepted|receipt|deal|void|forfeit|reveal)"/.exec(text)?.[1];
+  return { type, round: number("round"), shoe: number("shoe") };
 }
 
 export type VerifySignature = (publicKey: Uint8Array, message: Uint8Array, signature: Uint8Array) => boolean;

@@ -16,7 +16,7 @@ export interface Step {
 const SIDES: readonly Side[] = ["player", "banker"];
 const NAMES: Record<Side, string> = { player: "Player", banker: "Banker" };
 
-/** Release 1's clients compare these words, so answers at a version 1 table must keep them. */
+/** Saved rounds are checked against these words, so they never change. */
 export function stepsOf(rule: Rule, coup: Hands, burned: readonly Card[]): Step[] {
   const opening = (hand: Side): number => handTotal(coup[hand].cards.slice(0, 2));
   const deal = (hand: Side, index: number): Step => {

@@ -44,7 +44,7 @@ describe("an answer", () => {
     const [receipt, ...rest] = lastRound();
     const older = signerOf("older");
     const answer = roundAnswer([older.sign(receipt), ...rest.map(SIGNER.sign)], [...older.jwks.keys, ...keys.keys]);
-    expect(check(answer)).toMatchObject({ ok: true, signer: "embedded" });
+    expect(check(answer, { keys: answer.keys }).ok).toBe(true);
   });
 });
 
@@ -73,19 +73,23 @@ describe("saved text", () => {
 
   it("may be one record in a wrapper, or the problem that carries a void", () => {
     const { receipt } = savedRound(lastRound());
-    expect(check(wrap(JSON.stringify({ receipt, keys, held: [] })))).toMatchObject({ ok: true, signer: "embedded" });
+    expect(check(wrap(JSON.stringify({ receipt, keys, held: [] }))).ok).toBe(true);
     expect(check({ code: "round-void", voided: savedAs(voidAnswer, [withVoid()[1]]) }).voids).toHaveLength(1);
   });
 
   it("may be an offer in a wrapper", () => {
     const [offer] = wholeShoe();
-    expect(check({ offer: jwsOf(offer), keys })).toMatchObject({ signer: "embedded", records: [offer] });
+    expect(check({ offer: jwsOf(offer), keys })).toMatchObject({ ok: true, records: [offer] });
   });
 
   it.each([
     ["", "transcript here. A receipt is one long line", "absent"],
     ['{"receipt":"eyJ', "This is cut short", "cut-short"],
     ['{"receipt":eyJ}', "This is damaged", "damaged"],
+    ['{"round":1,"round":2}', "it has one field twice", "damaged"],
+    [`https://casino.example/play#table=t&token=e.${"a".repeat(90)}`, "This is a web address", "address"],
+    [`data:image/png;base64,${"A".repeat(200)}`, "This is a picture", "picture"],
+    [JSON.stringify(keys), "These are the service's keys", "keys"],
     ['{"hello":1}', "This JSON has no receipt", "absent"],
     [`{"code":"${"x".repeat(99)}"}`, `This is the error "${"x".repeat(40)}" from the service`, "service-error"],
     ['{"records":[],"cursor":"a"}', "one page of a transcript", "one-page"],
@@ -120,7 +124,7 @@ describe("damage", () => {
     ["signature", (jws) => `${jws.slice(0, -1)}B`, "cut short or damaged"],
     ["signature", (jws) => ` ${jws}`, "cut short or damaged"],
   ])("to a record's %s is named: case %#", (field, damage, words) => {
-    expect(check({ receipt: damage(jwsOf(wholeShoe()[1])) }).failure).toEqual({
+    expect(check({ receipt: damage(jwsOf(wholeShoe()[1])) }).failure).toMatchObject({
       record: 1,
       ...failure("malformed", field, words),
     });
@@ -144,14 +148,14 @@ describe("damage", () => {
   });
 
   it.each(["receipt", "deal", "void", "accepted", "forfeit", "reveal"])("fails an offer in the %s field", (name) => {
-    expect(check({ round: 1, [name]: jwsOf(wholeShoe()[0]) }).failure).toEqual(
+    expect(check({ round: 1, [name]: jwsOf(wholeShoe()[0]) }).failure).toMatchObject(
       failure("copy", name, `Its ${name} field holds a record of another type`),
     );
   });
 
   it("fails a transcript with no records, or with nothing else", () => {
-    expect(check({ records: [] }).failure).toEqual(failure("transcript", "records", "does not start"));
-    expect(check({ records: wholeShoe().map(jwsOf) }).failure).toEqual({
+    expect(check({ records: [] }).failure).toMatchObject(failure("transcript", "records", "does not start"));
+    expect(check({ records: wholeShoe().map(jwsOf) }).failure).toMatchObject({
       ...failure("copy", "table", 'it has nothing, but its signed records give "t"'),
       expected: "t",
     });
@@ -177,16 +181,21 @@ describe("the signer", () => {
     const verdicts = [
       check({ ...keyless, keys }, { keys }),
       check(keyless, { keys }),
-      check({ ...keyless, keys }),
-      check(keyless),
+      check({ ...keyless, keys }, { keys: undefined }),
+      check(keyless, { keys: undefined }),
     ];
-    expect(verdicts.map(({ ok, signer }) => ok && signer)).toEqual(["trusted", "trusted", "embedded", "unchecked"]);
+    expect(verdicts.map(({ ok, signer, failure }) => [ok, signer, failure?.code])).toEqual([
+      [true, "trusted", undefined],
+      [true, "trusted", undefined],
+      [false, "embedded", "no-keys"],
+      [false, "unchecked", "no-keys"],
+    ]);
   });
 
   it("fails when it is a stranger who brings their own key", () => {
     const stranger = signerOf("a stranger");
     const forged = roundAnswer(lastRound().map(stranger.sign), stranger.jwks.keys);
-    expect(check(forged, { keys })).toEqual({
+    expect(check(forged, { keys })).toMatchObject({
       ok: false,
       signer: "trusted",
       failure: {
@@ -198,14 +207,14 @@ describe("the signer", () => {
       },
     });
     const { x, kid } = stranger.jwks.keys[0];
-    expect(check(forged, { keys: { keys: [{ ...keys.keys[0], kid }] } }).failure).toMatchObject(
-      failure("signature", "signature", "changed after it was signed"),
+    expect(() => check(forged, { keys: { keys: [{ ...keys.keys[0], kid }] } })).toThrow(
+      `kid, ${kid}, is not its thumbprint`,
     );
-    expect(check(withValue(savedRound(lastRound()), "keys.keys.0.x", x)).failure).toEqual(
-      failure("malformed", "keys", "not the key that its id names"),
+    expect(check(withValue(savedRound(lastRound()), "keys.keys.0.x", x)).failure).toMatchObject(
+      failure("malformed", "keys", "is not its thumbprint"),
     );
-    expect(check(withValue(forged, "keys.keys.0.x", "x")).failure).toEqual(
-      failure("malformed", "keys.keys.0.x", "keys are malformed"),
+    expect(check(withValue(forged, "keys.keys.0.x", "x")).failure).toMatchObject(
+      failure("malformed", "keys", "is no key set: keys.0.x"),
     );
   });
 });

@@ -26,7 +26,7 @@ describe("even under the house's own signature, the verifier fails", () => {
   });
 
   it.each(BAD_TRANSCRIPTS)("a transcript with %s", (_, run, words) => {
-    expect(check(savedTranscript(run())).failure).toEqual({
+    expect(check(savedTranscript(run())).failure).toMatchObject({
       code: "transcript",
       field: "records",
       message: expect.stringContaining(words),

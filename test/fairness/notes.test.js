@@ -16,7 +16,9 @@ const refused = (offer, request, refusal = "request-conflict") => ({
 function about(run, note, held) {
   const saved = savedTranscript(run);
   const known = check(saved, { held }).findings.map(({ text }) => text);
-  return check({ ...saved, notes: [note] }, { held }).findings.filter(({ text }) => !known.includes(text));
+  return check({ ...saved, notes: [note] }, { held, ownDevice: true }).findings.filter(
+    ({ text }) => !known.includes(text),
+  );
 }
 
 describe("a refused bet at an open table", () => {
@@ -69,7 +71,7 @@ describe("a refused bet at an open table", () => {
 
   it("is not told twice when the house signed its void", () => {
     const run = withVoid();
-    expect(about(run, refused(run[0], mine, "round-void"))).toEqual([]);
+    expect(about(run, refused(run[0], { clientSeed: "seed 2" }, "round-void"))).toEqual([]);
     expect(about(run, refused(run[0], mine, "stopped"))).toMatchObject([{ code: "unanswered", refusal: "stopped" }]);
     expect(about(new House().shoe(), refused(new House().offer(), mine, "round-void"))).toHaveLength(1);
   });
@@ -99,7 +101,7 @@ describe("a sealed bet that the player held", () => {
     ["clocks-differ", "warning", "clock and the service's disagree"],
     ["device-away", "open", "was away until its lock was due"],
   ])("is not proved after %s", (code, status, words) => {
-    const noting = (round) => check({ ...saved, held: [held], notes: [{ code, round }] });
+    const noting = (round) => check({ ...saved, held: [held], notes: [{ code, round }] }, { ownDevice: true });
     expect(noting(1)).toMatchObject({
       level: "consistent",
       findings: [{ code, status, round: 1, text: expect.stringContaining(words) }],

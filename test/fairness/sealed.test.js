@@ -73,18 +73,18 @@ describe("an acceptance", () => {
 
   it("alone says what would value it", () => {
     const unsettled = { code: "unsettled", status: "open", round: 1, staked: 100, beaconRound: 1000 };
-    expect(verify(jwsOf(accepted))).toMatchObject({ findings: [unsettled], owed: [] });
+    expect(verify(jwsOf(accepted), { keys })).toMatchObject({ findings: [unsettled], owed: [] });
   });
 
   it("is worth its receipt, by its seed as people copy it or by its beacon", async () => {
     const opening = ` ${SEEDS[0].toUpperCase().replace(/.{32}/, "$&\r\n")}`;
-    expect(verify(jwsOf(accepted), { opening }).owed).toMatchObject([{ ...cards, by: "seed" }]);
-    const { owed } = await verifyAsync(jwsOf(accepted), { beacon: BEACON.signature });
+    expect(verify(jwsOf(accepted), { keys, opening }).owed).toMatchObject([{ ...cards, by: "seed" }]);
+    const { owed } = await verifyAsync(jwsOf(accepted), { keys, beacon: BEACON.signature });
     expect(owed).toMatchObject([{ ...cards, by: "beacon" }]);
   });
 
   it("is worth nothing if its beacon shows a false lock, whatever seed is given", async () => {
-    const given = { opening: SEEDS[0], beacon: BEACON.signature };
+    const given = { keys, opening: SEEDS[0], beacon: BEACON.signature };
     const verdict = await verifyAsync(bare(undecided("0".repeat(320))), given);
     expect(verdict).toMatchObject({ findings: [{ code: "false-lock" }], owed: [] });
   });

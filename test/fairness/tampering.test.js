@@ -42,8 +42,7 @@ describe("changing any field fails", () => {
   ])("of a saved %s", (_, answer, run) => {
     const saved = savedAs(answer, run());
     expect(check(saved).failure).toBeUndefined();
-    // A step's text is wording, which the verifier neither checks nor shows.
-    expect(unnoticed(saved, (changed) => changed)).toEqual((saved.steps ?? []).map((_, at) => `steps.${at}.text`));
+    expect(unnoticed(saved, (changed) => changed)).toEqual([]);
   });
 
   it("of a record, while its signature is kept", () => {

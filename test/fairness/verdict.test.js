@@ -18,11 +18,13 @@ import {
 } from "./cases.js";
 
 const keys = SIGNER.jwks;
+const KNEW = "The table deals open, so the house knew each result before it took the bet.";
 const told = (verdict) => [headline(verdict), ...remarksOn(verdict).map(({ status, text }) => `${status}: ${text}`)];
 
 /** Plays a round, and gives what the player held beside what they saved. */
 function play(house) {
   const held = { offer: jwsOf(house.offer()), request: house.request() };
+  if (house.terms.chain) held.acceptedAt = new Date(house.now).toISOString();
   house.do("placeBet", held.request);
   if (house.table.betting) house.deal();
   return { held, saved: savedRound(house.lastRound()) };
@@ -33,7 +35,7 @@ describe("a round is proved", () => {
     const { held, saved } = play(new House());
     expect(check(saved)).toMatchObject({ level: "consistent", provedRounds: [], fromFullShoe: true });
     expect(check(saved, { held: [held] })).toMatchObject({ level: "proved", provedRounds: [1] });
-    expect(check({ ...saved, held: [held] }).level).toBe("proved");
+    expect(check({ ...saved, held: [held] }, { ownDevice: true }).level).toBe("proved");
   });
 
   it.each([
@@ -55,7 +57,7 @@ describe("a round is proved", () => {
 
   it("with a transcript fetched while the bet was open", () => {
     const [offer, accepted, ...rest] = shared();
-    const held = [{ offer: jwsOf(offer), request: { round: 1, bets: accepted.bets } }];
+    const held = [{ offer: jwsOf(offer), request: { round: 1, bets: accepted.bets }, acceptedAt: accepted.time }];
     expect(check(savedRound(rest), { held, earlier: [offer, accepted, offer].map(jwsOf) }).level).toBe("proved");
     expect(check(savedRound(rest), { held, earlier: [offer, ...rest].map(jwsOf) }).failure.field).toBe("bets");
     const other = { ...accepted, bets: { player: 200 } };
@@ -71,7 +73,7 @@ describe("a round is proved", () => {
     expect(told(check(saved, { held: held.slice(1) }))).toContainEqual(
       expect.stringContaining("Of the bets, 1 matched"),
     );
-    expect(headline(check(saved, { held }))).toBe("All 2 rounds are proved.");
+    expect(headline(check(saved, { held }))).toBe(`All 2 rounds are proved. ${KNEW}`);
   });
 });
 
@@ -128,8 +130,8 @@ describe("against what the player held, the verifier fails", () => {
     const { held, saved } = play(house);
     const holding = (offer) => check(saved, { held: [{ ...held, offer }] });
     expect(holding(saved.next.offer).failure.field).toBe("held.request.round");
-    expect(describeFailure(holding(saved.next.offer))).toBe(
-      "What the player held, the offer of round 2, does not fit. Nothing here answers the player's bet on round 2.",
+    expect(describeFailure(holding(saved.next.offer))).toContain(
+      "The offer of round 2 does not fit. Nothing here answers the player's bet on round 2.",
     );
     expect(holding(saved.receipt).failure).toMatchObject({
       field: "held.offer",
@@ -212,7 +214,7 @@ describe("in plain words", () => {
     const house = new House();
     const held = [1, 2, 3].map(() => play(house).held);
     expect(told(check(savedTranscript(house.shoe()), { keys, held }))).toEqual([
-      "All 3 rounds are proved.",
+      `All 3 rounds are proved. ${KNEW}`,
       "passed: The house's key matches its commitment.",
       "passed: The cards follow from that key and the player's seed, and were dealt by the rules.",
       "passed: Every bet was paid what the pay table says.",
@@ -224,8 +226,8 @@ describe("in plain words", () => {
   });
 
   it("a receipt alone", () => {
-    expect(told(check(bare([wholeShoe()[2]])))).toEqual([
-      "Round 2 is consistent.",
+    expect(told(check(bare([wholeShoe()[2]]), { keys: undefined }))).toEqual([
+      `It adds up, but with no keys nothing shows that the house signed it. ${KNEW}`,
       "passed: The house's key matches its commitment.",
       "passed: The cards follow from that key and the player's seed, and were dealt by the rules.",
       "passed: Every bet was paid what the pay table says.",
@@ -240,12 +242,13 @@ describe("in plain words", () => {
       "Round 1 is consistent.",
       "passed: The house's key matches its commitment.",
       "passed: The cards follow from that key and the beacon, and were dealt by the rules.",
-      "passed: The beacon's signature is valid, and it was due only after betting had closed.",
+      "passed: The beacon's signature is valid, and it is the beacon that the round names.",
       "passed: Every bet was paid what the pay table says.",
       "passed: The house dated each acceptance before its beacon was due.",
       "passed: The cards left in the shoe follow from a full shoe and the coups before.",
       "open: Only the offer and request that the player held can show that the commitment came before the bet.",
-      "open: The signatures match a key that came in the same file, which does not show who signed.",
+      "open: That the bet was accepted before its beacon came out is the house's word. Only the player's own clock can show it.",
+      "passed: Every record is signed by the service's published key.",
       "open: Shoe 1 is unfinished: its seed is not here, and later rounds may be missing.",
     ]);
     expect(told(check(bare([shared()[3]])))).toContain("passed: The house's key matches its commitment.");
@@ -254,7 +257,8 @@ describe("in plain words", () => {
 
   it("voids", () => {
     expect(told(check(bare(restored()), { keys }))).toEqual([
-      "The records are consistent.",
+      expect.stringMatching(/^The records are consistent.*Warning: A bet of 1.00 USD.*Warning: The table was restored/),
+      "open: The bet on round 1 (1.00 USD on player) was voided at 2023-08-23T15:59:06.000Z. The house says that the table was restored from a backup. Any stake that was taken must be given back.",
       "passed: The revealed seed leads to the shoe's keys.",
       "passed: Every record is signed by the service's published key.",
       "warning: A bet of 1.00 USD on round 1 was voided. It would have returned 2.00 USD.",
@@ -275,9 +279,9 @@ describe("in plain words", () => {
     const saved = savedRound(lastRound());
     const failures = [bare([{ ...wholeShoe()[1], winner: "tie" }]), { receipt: "x" }, { ...saved, balance: 5 }];
     expect(failures.map((evidence) => describeFailure(check(evidence)))).toEqual([
-      'Record 1, the receipt of round 1, is wrong. For winner it has "tie", but replaying the draw gives "player".',
-      "Record 1 is wrong. Its header cannot be read.",
-      "The file is wrong. For balance it has 5, but its signed records give 1100.",
+      'The receipt of round 1 is wrong. For winner it has "tie", but replaying the draw gives "player". The house signed it.',
+      "A record is wrong. Its header cannot be read. An edit could cause this too, so the file alone does not show that the house did wrong.",
+      "The file of round 3 differs from its signed records. For balance the house's record has 11.00 USD, and your copy has 0.05 USD. An edit could cause this too, so the file alone does not show that the house did wrong.",
     ]);
   });
 });

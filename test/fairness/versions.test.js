@@ -33,11 +33,12 @@ it("a bet that this release does not know is never settled as if it were not the
 });
 
 describe("the verifier", () => {
-  it("passes a round whose calls have other words, but not other cards", () => {
-    const saved = savedRound(played().lastRound());
-    const steps = saved.steps.map((step) => ({ ...step, text: "閒家" }));
-    expect(check({ ...saved, steps }, { keys }).ok).toBe(true);
-    expect(check({ ...saved, steps: steps.toReversed() }, { keys }).ok).toBe(false);
+  it("passes a round that leaves out its calls, but not one with other words in them", () => {
+    const { steps, ...saved } = savedRound(played().lastRound());
+    expect(check(saved).ok).toBe(true);
+    expect(check({ ...saved, steps: steps.with(2, { ...steps[2], text: "KD to Banker" }) }).failure.field).toBe(
+      "steps.2.text",
+    );
   });
 
   it("takes both names of the algorithm, and no other", () => {

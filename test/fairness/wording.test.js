@@ -32,10 +32,10 @@ describe("the remarks", () => {
   it("on an acceptance claim the key only at a sealed table, and the timing only if it was checked", () => {
     const late = { accepted: jwsOf(shared()[1]), notes: [{ code: "clocks-differ", round: 1 }] };
     expect([jwsOf(accepted), jwsOf(shared()[1]), late, jwsOf(offer)].map((saved) => codesOf(check(saved)))).toEqual([
-      ["key-committed", "accepted-in-time", "signer-unchecked", "unsettled"],
-      ["accepted-in-time", "signer-unchecked"],
-      ["signer-unchecked", "clocks-differ"],
-      ["signer-unchecked"],
+      ["bet-accepted", "key-committed", "accepted-in-time", "signer-trusted", "unsettled"],
+      ["bet-accepted", "accepted-in-time", "signer-trusted"],
+      ["bet-accepted", "signer-trusted", "clocks-differ"],
+      ["signer-trusted"],
     ]);
   });
 
@@ -55,9 +55,12 @@ describe("a sealed bet with no receipt", () => {
     expect([{}, { opening: SEEDS[0] }].flatMap((given) => check(jwsOf(accepted), given).findings)).toMatchObject([
       {
         status: "open",
-        text: `${unsettled} Its seed, or beacon 1000 from 2023-08-23T15:59:24.000Z, shows what the house owes.`,
+        text: `${unsettled} Its seed, or beacon 1000 from 2023-08-23T15:59:24.000Z, shows what it returns.`,
       },
-      { status: "open", text: `${unsettled} The house owes ${owed} USD for it, provided that its lock opens.` },
+      {
+        status: "open",
+        text: `${unsettled} Unless it was settled since, the house owes ${owed} USD for it, provided that its lock opens.`,
+      },
     ]);
   });
 
@@ -83,15 +86,15 @@ it("a false record is laid at the house's door only if trusted keys signed it", 
   const verdicts = [
     check(jwsOf(lie), { keys }),
     check(stranger.sign(lie).jws, { keys }),
-    check({ receipt: jwsOf(lie), keys }),
+    check({ receipt: jwsOf(lie), keys }, { keys: undefined }),
     check(stranger.sign(wholeShoe()[1]).jws, { keys }),
     check({ receipt: "x" }, { keys }),
   ];
   expect(verdicts.map((verdict) => describeFailure(verdict).split(verdict.failure.message)[1])).toEqual([
     " The house signed it.",
-    " Its signature is not the house's either.",
-    "",
-    "",
-    "",
+    expect.stringContaining("fetch them again"),
+    " With no keys, this says nothing of the house.",
+    expect.stringContaining("fetch them again"),
+    " An edit could cause this too, so the file alone does not show that the house did wrong.",
   ]);
 });

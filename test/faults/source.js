@@ -27,5 +27,4 @@ export { ROUTES, routeKey } from "../../shared/contract/routes.ts";
 export { timeoutSeconds } from "../../shared/contract/settings.ts";
 export { beaconDueAt, beaconRoundFor, QUICKNET } from "../../shared/fairness/beacon.ts";
 export { evidenceIn } from "../../shared/fairness/verify/evidence.ts";
-export { openingLocks } from "../../shared/fairness/verify/locks.ts";
-export { verifyEvidence } from "../../shared/fairness/verify/verify.ts";
+export { verifyOpeningLocks } from "../../shared/fairness/verify/verify.ts";

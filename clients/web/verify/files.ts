@@ -1,23 +1,29 @@
 import { MAX_EVIDENCE_CHARS } from "../../../shared/fairness/verify/pasted.ts";
+import { utf8TextOf } from "../../../shared/input-error.ts";
 import { t } from "../parts/words.ts";
 import { MAX_MEGABYTES, Unusable } from "./unusable.ts";
 
-/** FileReader, unlike `file.text()`, honours the byte-order mark of a file that Windows saved as UTF-16. */
-export function readText(file: File): Promise<string> {
-  return new Promise((resolve, reject) => {
-    if (file.size > MAX_EVIDENCE_CHARS) throw new Unusable(t("unusable.too-long", { megabytes: MAX_MEGABYTES }));
-    const reader = new FileReader();
-    reader.onload = (): void => resolve(reader.result as string);
-    reader.onerror = (): void => reject(new Unusable(t("unusable.unreadable", { name: file.name })));
-    reader.readAsText(file);
+export async function readText(file: File): Promise<string> {
+  if (file.type.startsWith("image/")) throw new Unusable(t("unusable.picture"));
+  if (file.size > MAX_EVIDENCE_CHARS) throw new Unusable(t("unusable.too-long", { megabytes: MAX_MEGABYTES }));
+  const bytes = await file.arrayBuffer().catch(() => {
+    throw new Unusable(t("unusable.unreadable", { name: file.name }));
   });
+  const text = utf8TextOf(new Uint8Array(bytes));
+  if (text === undefined) throw new Unusable(t("unusable.encoding", { name: file.name }));
+  return text;
 }
 
-export function onDroppedFiles(take: (files: File[]) => void): void {
+/** Files that are dropped on the page, or pasted into it. */
+export function onFiles(take: (files: File[]) => void): void {
   const highlight = (on: boolean): boolean => document.body.classList.toggle("dropping", on);
   const hasFiles = ({ dataTransfer }: DragEvent): boolean => dataTransfer?.types.includes("Files") ?? false;
   addEventListener("dragover", (event) => {
     if (highlight(hasFiles(event))) event.preventDefault();
+  });
+  addEventListener("paste", ({ clipboardData }) => {
+    // An editor puts a picture of the copied text beside the text.
+    if (clipboardData && !clipboardData.getData("text")) take([...clipboardData.files]);
   });
   addEventListener("dragleave", () => highlight(false));
   addEventListener("drop", (event) => {

@@ -1,10 +1,11 @@
-import { verifyAsync } from "../../sdk/verify.ts";
+import { addsUp, type Verdict, verifyAsync, WrongOpening } from "../../sdk/verify.ts";
 import { button, byId, type Child, fill, h, onSubmit } from "../parts/dom.ts";
 import { download } from "../parts/download.ts";
 import { languageMenu, speak } from "../parts/language.ts";
+import { isRememberedAsOwn } from "../parts/own-evidence.ts";
 import { t } from "../parts/words.ts";
 import { failure } from "./failure.ts";
-import { onDroppedFiles, readText } from "./files.ts";
+import { onFiles, readText } from "./files.ts";
 import { describeKeys, isKeyFile, isServed, type KeySource, publishedKeys, typedKeys } from "./keys.ts";
 import { followLinkIn } from "./link.ts";
 import { openerIn } from "./opener.ts";
@@ -25,15 +26,18 @@ const result = byId("result");
 /** The files or link last given, whether or not they were of use. A transcript would swamp the text box. */
 let given: Source | undefined;
 let latest: { work: () => Promise<Child[]> | Child[]; source?: Source } | undefined;
-let published = publishedKeys();
+let lastKeys: KeySource | undefined;
+/** The evidence that the player has said is from their own device. */
+let vouchedFor: string | undefined;
+/** What was in the box for a seed or beacon at the last check, and what it was checked with. */
+let lastOpener = { typed: "", evidence: "" };
 const checkedShoes = new Map<string, Dealt[]>();
 
 async function currentKeys(): Promise<KeySource> {
   const typed = field("keys").value.trim();
-  if (!typed && !(await published).keys) published = publishedKeys();
-  const source = typed ? typedKeys(typed) : await published;
-  fill(byId("keys-source"), describeKeys(source));
-  return source;
+  lastKeys = typed ? typedKeys(typed) : await publishedKeys();
+  showKeys();
+  return lastKeys;
 }
 
 /** Replaces the last result at once, so that an old verdict is never shown for new evidence. */
@@ -55,25 +59,56 @@ function show(work: () => Promise<Child[]> | Child[], source?: Source): void {
   result.scrollIntoView();
 }
 
+/** A seed that was typed for other evidence, and does not fit this, is put away. */
+async function verdictOn(evidence: string, { keys }: KeySource): Promise<Verdict> {
+  const typed = field("opener").value;
+  const isLeftOver = typed !== "" && typed === lastOpener.typed && evidence !== lastOpener.evidence;
+  lastOpener = { typed, evidence };
+  const options = { keys, ownDevice: evidence === vouchedFor || isRememberedAsOwn(evidence) };
+  try {
+    return await verifyAsync(evidence, { ...options, ...openerIn(typed) });
+  } catch (error) {
+    if (!isLeftOver || !(error instanceof WrongOpening || error instanceof Unusable)) throw error;
+    field("opener").value = "";
+    return verifyAsync(evidence, options);
+  }
+}
+
 async function judge(text: string): Promise<Child[]> {
-  const keys = await currentKeys();
   const evidence = await followLinkIn(text);
-  const verdict = await verifyAsync(evidence, { keys: keys.keys, ...openerIn(field("opener").value) });
-  if (verdict.ok && verdict.findings.some(({ code }) => code === "unsettled"))
-    byId<HTMLDetailsElement>("opener-panel").open = true;
-  const shoe = verdict.ok && wholeShoeIn(verdict);
+  const keys = await currentKeys();
+  const verdict = await verdictOn(evidence, keys);
+  const save = button(t("verify.save"), () => download("fairshoe-evidence.txt", evidence));
+  if (!addsUp(verdict)) return [...failure(verdict, keys), h("p", { class: "row" }, save)];
+
+  if (verdict.findings.some(({ code }) => code === "unsettled")) byId<HTMLDetailsElement>("opener-panel").open = true;
+  const shoe = wholeShoeIn(verdict);
   if (shoe) {
-    if (verdict.signer === "trusted") checkedShoes.set(shoe.typed.seed, shoe.coups);
+    if (verdict.ok) checkedShoes.set(shoe.typed.seed, shoe.coups);
     for (const [id, value] of Object.entries(shoe.typed)) field(id).value = value;
   }
-  const save = button(t("verify.save"), () => download("fairshoe-evidence.txt", evidence));
+  const vouch = (): void => {
+    vouchedFor = evidence;
+    show(() => judge(text), latest?.source);
+  };
   const actions = h("p", { class: "row" }, save, shoe && button(t("verify.dealThisAgain"), dealAgain));
-  return [...(verdict.ok ? report(verdict, keys) : failure(verdict, evidence)), actions];
+  return [...report(verdict, keys, vouch), actions];
+}
+
+function useKeys(text: string): void {
+  field("keys").value = text;
+  if (given || field("evidence").value) check();
+  else show(async () => [banner("open", describeKeys(await currentKeys()), t("keys.next"))]);
 }
 
 /** Checks what is in the text box, or else what was last given. */
 function check(): void {
   const pasted = field("evidence").value.trim();
+  if (isKeyFile(pasted)) {
+    field("evidence").value = "";
+    useKeys(pasted);
+    return;
+  }
   if (pasted) given = undefined;
   const source = pasted ? { name: (): string => t("source.pasted"), read: (): string => pasted } : given;
   show(async () => {
@@ -105,8 +140,7 @@ async function takeFiles(files: File[]): Promise<void> {
       return texts[files.indexOf(file)] ?? readText(file);
     };
     give({ name: () => [file, ...others].map(({ name }) => name).join(", "), read });
-  } else if (given || field("evidence").value) check();
-  else show(async () => [banner("open", describeKeys(await currentKeys()), t("keys.next"))]);
+  } else useKeys(field("keys").value);
 }
 
 function takeLink(): void {
@@ -122,22 +156,21 @@ function dealAgain(): void {
   show(() => replay(typed, checkedShoes));
 }
 
-async function showKeys(): Promise<void> {
-  const source = await published;
-  fill(byId("keys-source"), describeKeys(field("keys").value.trim() ? { from: "typed" } : source));
+function showKeys(): void {
+  if (lastKeys) fill(byId("keys-source"), describeKeys(lastKeys));
 }
 
 await speak();
 byId("languages").append(
   languageMenu(() => {
-    void showKeys();
+    showKeys();
     if (latest) void draw({ ...latest });
   }),
 );
 byId("downloads").hidden = !isServed;
 onSubmit(byId("evidence-form"), check);
 onSubmit(byId("seed-form"), dealAgain);
-onDroppedFiles(takeFiles);
+onFiles(takeFiles);
 byId("choose").addEventListener("click", () => field("file").click());
 field("file").addEventListener("change", () => {
   void takeFiles([...(field("file").files ?? [])]);
@@ -146,5 +179,6 @@ field("file").addEventListener("change", () => {
 });
 addEventListener("hashchange", takeLink);
 
-void showKeys();
+// A browser may have put back what was in the box, and a check will say what is wrong with that.
+currentKeys().catch(() => undefined);
 takeLink();

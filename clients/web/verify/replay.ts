@@ -7,7 +7,7 @@ import { fromHex, toHex } from "../../../shared/fairness/encoding.ts";
 import { allKeys } from "../../../shared/fairness/key-chain.ts";
 import { cardsLeft, fullShoe, type Rule } from "../../../shared/rules/index.ts";
 import { portableCrypto } from "../../sdk/crypto.ts";
-import type { Passed } from "../../sdk/verify.ts";
+import type { Reading } from "../../sdk/verify.ts";
 import { type Child, facts, h } from "../parts/dom.ts";
 import { t } from "../parts/words.ts";
 import { coupsIn, type Dealt } from "./report.ts";
@@ -29,7 +29,7 @@ const hashing = portableCrypto(verifyBeacon);
 const DEEPEST_CUT = 12;
 
 /** The shoe in these records, if they hold its every coup and its seed. */
-export function wholeShoeIn({ records }: Passed): CheckedShoe | undefined {
+export function wholeShoeIn({ records }: Reading): CheckedShoe | undefined {
   const reveal = records.find((record) => record.type === "reveal");
   const coups = coupsIn(records).filter(({ shoe }) => shoe === reveal?.shoe);
   const [first] = coups;

@@ -1,5 +1,6 @@
 // Records that passed their checks, laid out for a player.
 import type { Payload, PayloadOf } from "../../../shared/contract/records.ts";
+import { houseKnewFirst } from "../../../shared/fairness/verify/explain.ts";
 import {
   betEntries,
   type Currency,
@@ -8,9 +9,9 @@ import {
   stepsOf,
   totalOf,
 } from "../../../shared/rules/index.ts";
-import type { Owed, Passed, Remark } from "../../sdk/verify.ts";
+import type { Owed, Reading, Remark } from "../../sdk/verify.ts";
 import { handsView } from "../parts/coup.ts";
-import { type Child, dataTable, facts, h } from "../parts/dom.ts";
+import { button, type Child, dataTable, facts, h } from "../parts/dom.ts";
 import { amount, currencyName, money } from "../parts/money.ts";
 import { betName, callOf } from "../parts/names.ts";
 import { dateAndTime, t } from "../parts/words.ts";
@@ -32,40 +33,47 @@ export function coupsIn(records: Payload[]): Dealt[] {
   return [...byRound.values()];
 }
 
-function headline({ level, records }: Passed): string {
-  const [first, ...others] = coupsIn(records);
+function headline({ records, provedRounds }: Reading): string {
+  const coups = coupsIn(records);
+  const [first] = coups;
+  const proved = provedRounds.length;
   if (!first) return t("headline.noRounds");
-  if (others.length === 0) return t(`headline.round.${level}`, { round: first.round });
-  return t(`headline.rounds.${level}`, { count: others.length + 1 });
+  if (proved > 0 && proved < coups.length) return t("headline.someProved", { proved, count: coups.length });
+  const level = proved > 0 ? "proved" : "consistent";
+  if (coups.length === 1) return t(`headline.round.${level}`, { round: first.round });
+  return t(`headline.rounds.${level}`, { count: coups.length });
 }
 
-/** The findings that the verdict opens with. */
-function leadsOf(findings: Remark[]): Remark[] {
-  const debt = findings.findLast(({ code }) => code === "owed" || code === "unsettled");
-  const warning = findings.find(({ status }) => status === "warning");
-  return [debt, warning].filter((finding) => finding !== undefined);
+/** What the verdict opens with: a debt, every warning, and where no round is dealt, what became of the bet. */
+function leadsOf(verdict: Reading, remarks: Remark[]): Remark[] {
+  const undealt = coupsIn(verdict.records).length === 0 ? ["bet-voided", "bet-accepted"] : [];
+  return remarks.filter(({ code, status }) => status === "warning" || ["owed", "unsettled", ...undealt].includes(code));
 }
 
 /** Green needs the house's own signature, since anyone can make up records that agree with each other. */
-function summary(verdict: Passed, leads: Remark[], { from }: KeySource): HTMLElement {
-  const texts = leads.map(({ text }) => text);
+function summary(verdict: Reading, leads: Remark[], { from }: KeySource): HTMLElement {
+  const texts = [houseKnewFirst(verdict) && t("meaning.open"), ...leads.map(({ text }) => text)];
+  const has = (wanted: Remark["code"]): boolean => leads.some(({ code }) => code === wanted);
   if (from === "unreachable") {
     const advice = t("verdict.keysUnreachableAdvice", { host: location.host });
     return banner("open", t("verdict.keysUnreachable"), advice, ...texts);
   }
   if (verdict.signer !== "trusted")
     return banner("open", t("verdict.unknownSigner"), t("verdict.unknownSignerAdvice"), ...texts);
-  const [lead] = leads;
-  const currency = verdict.owed[0]?.currency;
-  if (lead?.code === "owed" && currency) {
-    const debt = { round: lead.round, amount: money(lead.returned, currency) };
-    return banner("open", t(lead.returned > 0 ? "verdict.owes" : "verdict.lost", debt), ...texts);
+  const doubt = leads.some(({ status }) => status === "warning") ? "warning" : "open";
+  const owed = verdict.owed.at(-1);
+  if (owed) {
+    const returned = totalOf(owed.bets, "returned");
+    const debt = { round: owed.round, amount: money(returned, owed.currency) };
+    return banner(doubt, t(returned > 0 ? "verdict.owes" : "verdict.lost", debt), ...texts);
   }
-  if (lead?.code === "unsettled") return banner("open", t("verdict.unsettled"), ...texts, t("verdict.unsettledAdvice"));
+  if (has("unsettled")) return banner(doubt, t("verdict.unsettled"), ...texts, t("verdict.unsettledAdvice"));
+  if (has("bet-accepted")) return banner(doubt, t("verdict.unsettled"), ...texts);
+  if (has("bet-voided")) return banner(doubt, t("verdict.voided"), ...texts);
   // A warning can undo what "proved" promises, so it is the warning that follows the headline.
-  if (lead) return banner("warning", t("verdict.warning"), headline(verdict), ...texts);
-  const dealt = coupsIn(verdict.records).length > 0;
-  return banner("passed", t("verdict.passed"), headline(verdict), dealt && t(`meaning.${verdict.level}`));
+  if (doubt === "warning") return banner("warning", t("verdict.warning"), headline(verdict), ...texts);
+  const explains = coupsIn(verdict.records).length > 0 && verdict.provedIfOwn.length === 0;
+  return banner("passed", t("verdict.passed"), headline(verdict), explains && t(`meaning.${verdict.level}`), ...texts);
 }
 
 function payments(title: string, bets: Settlement, currency: Currency): HTMLElement {
@@ -121,18 +129,21 @@ function particulars(records: Payload[], only: Dealt | undefined): HTMLElement {
   return folded(t("report.numbers"), list);
 }
 
-export function report(verdict: Passed, keys: KeySource): Child[] {
-  const findings = remarksFor(verdict);
-  const leads = leadsOf(findings);
+/** `vouch` is called if the player says that their own device saved the file. */
+export function report(verdict: Reading, keys: KeySource, vouch: () => void): Child[] {
+  const remarks = remarksFor(verdict);
+  const leads = leadsOf(verdict, remarks);
+  const question = remarks.find(({ code }) => code === "held-unvouched");
   const coups = coupsIn(verdict.records);
   const only = coups.length === 1 ? coups[0] : undefined;
   const shoes = only ? [] : [...new Set(coups.map(({ shoe }) => shoe))];
   const offered = verdict.records.find((record) => record.type !== "reveal");
   return [
     summary(verdict, leads, keys),
+    question && panel(t("own.title"), h("p", {}, question.text), h("p", { class: "row" }, button(t("own.yes"), vouch))),
     ...verdict.owed.flatMap(owedView),
     ...(only ? oneCoup(only) : []),
-    checklist(findings.filter((finding) => !leads.includes(finding))),
+    checklist(remarks.filter((remark) => remark !== question && !leads.includes(remark))),
     ...shoes.map((number) => wholeShoe(coups.filter(({ shoe }) => shoe === number))),
     offered && termsView(offered),
     particulars(verdict.records, only),

@@ -35,7 +35,7 @@ export interface Crypto extends Hashing, OpenedLocks {
   verifyBeacon: VerifyBeacon;
 }
 
-/** Returns the replayed coup, if the record has one. A forfeit can be checked only inside `openingLocks`. */
+/** Returns the replayed coup, if the record has one. A forfeit can be checked only after `openLocks`. */
 export function checkRecord(crypto: Crypto, payload: Payload): Drawn | undefined {
   if (payload.type === "reveal") return checkReveal(crypto, payload);
   checkSealForm(payload);

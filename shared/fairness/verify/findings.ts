@@ -60,9 +60,9 @@ function textOf(fact: Fact, money: (units: number) => string): string {
     case "false-lock":
       return `${bet} has a lock that does not hold its seed, so the house may keep the stake.`;
     case "owed":
-      return `${bet} was accepted, and nothing here settles it. The house owes ${money(fact.returned)} for it${fact.by === "seed" ? ", provided that its lock opens" : ""}.`;
+      return `${bet} was accepted, and nothing here settles it. Unless it was settled since, the house owes ${money(fact.returned)} for it${fact.by === "seed" ? ", provided that its lock opens" : ""}.`;
     case "unsettled":
-      return `${bet} was accepted, and nothing here settles it. Its seed, or beacon ${fact.beaconRound} from ${fact.dueAt}, shows what the house owes.`;
+      return `${bet} was accepted, and nothing here settles it. Its seed, or beacon ${fact.beaconRound} from ${fact.dueAt}, shows what it returns.`;
     case "late-acceptance":
       return `The acceptance for round ${fact.round} did not reach this device before the beacon was due. The house could have known the cards first.`;
     case "clocks-differ":

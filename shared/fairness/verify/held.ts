@@ -1,6 +1,7 @@
 // Holds the house's records to what the player's device kept.
 import type { Payload, PayloadOf, Signed } from "../../contract/records.ts";
-import { checkHonoured, isSealedAccepted, type SealedAccepted } from "./check-seal.ts";
+import { sealHash } from "../seal.ts";
+import { checkHonoured, isSealedAccepted, lockDueAt, type SealedAccepted } from "./check-seal.ts";
 import type { Fact } from "./findings.ts";
 import { requireFields, requireThat } from "./mismatch.ts";
 import type { Held, Note } from "./notes.ts";
@@ -20,6 +21,7 @@ interface HeldBet {
   offer: Signed<PayloadOf<"offer">>;
   request: Held["request"];
   accepted?: SealedAccepted;
+  acceptedAt?: string;
 }
 
 /** Checks an answer against the offer and request that the player held before it came. */
@@ -38,13 +40,15 @@ function checkHeld(
   );
 }
 
-export function openHeld(reader: Reader, { request, ...held }: Held): HeldBet {
+export function openHeld(reader: Reader, { request, acceptedAt, opening, ...held }: Held): HeldBet {
   const signed = reader.open(held.offer);
   reader.authenticate(signed);
   reader.stage = "held";
   requireThat(signed.payload.type === "offer", "held.offer", "What the player held is not an offer.");
   const offer = { ...signed, payload: signed.payload };
-  if (held.accepted === undefined) return { offer, request };
+  const fits = !opening || sealHash(reader.crypto, offer.payload, opening) === request.seal?.hash;
+  requireThat(fits, "held.opening", "The seed that the player held is not the one in the seal beside it.");
+  if (held.accepted === undefined) return { offer, request, acceptedAt };
 
   const acceptance = reader.open(held.accepted);
   reader.replay(acceptance);
@@ -53,7 +57,15 @@ export function openHeld(reader: Reader, { request, ...held }: Held): HeldBet {
   const accepted = acceptance.payload;
   requireThat(isSealedAccepted(accepted), "held.accepted", "What the player held is not a sealed bet's acceptance.");
   checkHeld(accepted, offer.payload, request);
-  return { offer, request, accepted };
+  return { offer, request, accepted, acceptedAt };
+}
+
+/** Whether the player can say that the house was bound before it could know the cards. Its own dates show nothing. */
+function wasBoundFirst({ accepted, acceptedAt }: HeldBet, { betting, timelock }: PayloadOf<"receipt">): boolean {
+  if (betting) return acceptedAt !== undefined && Date.parse(acceptedAt) < Date.parse(betting.beaconDueAt);
+  if (!timelock) return true;
+  // Without the player's own copy of the acceptance, the house could have drawn the nonce after it saw the seed.
+  return accepted !== undefined && (acceptedAt === undefined || Date.parse(acceptedAt) < lockDueAt(accepted));
 }
 
 export function checkAnswerTo(reader: Reader, run: Run, bet: HeldBet): { round: number; proves: boolean } {
@@ -74,9 +86,8 @@ export function checkAnswerTo(reader: Reader, run: Run, bet: HeldBet): { round: 
   }
   reader.turnTo("held", answer, run.all.indexOf(answer) + 1);
   checkHeld(answer.payload, offer, request);
-  // Without the player's own copy of the acceptance, the house could have drawn the nonce after it saw the seed.
-  const nonceCameFirst = !offer.timelock || accepted !== undefined;
-  return { round, proves: answer.payload.type === "receipt" && run.provable.has(answer) && nonceCameFirst };
+  const { payload } = answer;
+  return { round, proves: payload.type === "receipt" && run.provable.has(answer) && wasBoundFirst(bet, payload) };
 }
 
 export function factsInNote(reader: Reader, records: readonly Payload[], taken: HeldBet[], note: Note): Fact[] {
@@ -84,6 +95,12 @@ export function factsInNote(reader: Reader, records: readonly Payload[], taken: 
   if (note.code === "new-key") return [{ code: note.code, kid: note.kid }];
   if (note.code !== "unanswered") return [{ code: note.code, round: note.round }];
   const { offer, request } = openHeld(reader, note.held);
+  const voided = records.find((payload) => payload.type === "void" && payload.seat && payload.round === request.round);
+  // The house signed this refusal, so the note must tell it as the void does.
+  if (note.refusal === "round-void" && voided?.type === "void") {
+    reader.turnToFile("held", voided);
+    checkHeld(voided, offer.payload, request);
+  }
   const playedOn = taken.some((bet) => bet.request.round === request.round);
   return aboutRefused(reader.crypto, records, { offer: offer.payload, request, refusal: note.refusal, playedOn });
 }

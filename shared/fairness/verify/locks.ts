@@ -1,6 +1,7 @@
-// The checks are synchronous, and the timelock library is not. So a check that meets a lock stops, and runs again
-// once that lock has been opened.
+// The checks are synchronous, and the timelock library is not. So the locks that a check will need are opened first.
+import type { Payload } from "../../contract/records.ts";
 import { InputError } from "../../input-error.ts";
+import type { VerifyBeacon } from "../beacon.ts";
 
 export type OpenLock = (beaconSignature: string, lock: string) => Promise<Uint8Array | undefined>;
 
@@ -9,36 +10,32 @@ export interface OpenedLocks {
   opened?: ReadonlyMap<string, Uint8Array | undefined>;
 }
 
-class LockUnopened extends InputError {
-  readonly beaconSignature: string;
-  readonly lock: string;
+/** Each takes two pairings, and a shoe has at most one forfeit. */
+const MAX_LOCKS = 100;
 
-  constructor(beaconSignature: string, lock: string) {
-    super("Checking this means opening a timelock, which verify() cannot do. Use verifyAsync().");
-    this.beaconSignature = beaconSignature;
-    this.lock = lock;
+/** Opens each forfeit's lock by the beacon in it, and the lock of each acceptance that names the `given` beacon. */
+export async function openLocks<Crypto extends { verifyBeacon: VerifyBeacon }>(
+  crypto: Crypto,
+  openLock: OpenLock,
+  payloads: readonly Payload[],
+  given?: string,
+): Promise<Crypto & OpenedLocks> {
+  if (payloads.filter(({ type }) => type === "forfeit").length > MAX_LOCKS)
+    throw new InputError(`This has over ${MAX_LOCKS} forfeits. Give one round or shoe at a time.`);
+  const opened = new Map<string, Uint8Array | undefined>();
+  for (const payload of payloads) {
+    if (payload.type !== "forfeit" && payload.type !== "accepted") continue;
+    const { timelock, seal } = payload;
+    const beacon = payload.type === "forfeit" ? payload.beaconSignature : given;
+    if (beacon && timelock && seal && crypto.verifyBeacon(timelock.chain, seal.beaconRound, beacon))
+      opened.set(beacon + seal.lock, await openLock(beacon, seal.lock));
   }
+  return { ...crypto, opened };
 }
 
 /** The beacon must have been verified. Gives undefined for a false lock. */
 export function contentsOf({ opened }: OpenedLocks, beaconSignature: string, lock: string): Uint8Array | undefined {
-  if (!opened?.has(beaconSignature + lock)) throw new LockUnopened(beaconSignature, lock);
+  if (!opened?.has(beaconSignature + lock))
+    throw new InputError("Checking this means opening a timelock, which verify() cannot do. Use verifyAsync().");
   return opened.get(beaconSignature + lock);
-}
-
-/** Runs checks that may meet a lock. They must have no effects, since they can run more than once. */
-export async function openingLocks<Crypto extends OpenedLocks, Result>(
-  crypto: Crypto,
-  openLock: OpenLock,
-  check: (crypto: Crypto) => Result,
-): Promise<Result> {
-  const opened = new Map<string, Uint8Array | undefined>();
-  for (;;) {
-    try {
-      return check({ ...crypto, opened });
-    } catch (error) {
-      if (!(error instanceof LockUnopened)) throw error;
-      opened.set(error.beaconSignature + error.lock, await openLock(error.beaconSignature, error.lock));
-    }
-  }
 }

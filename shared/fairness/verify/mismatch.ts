@@ -1,6 +1,7 @@
 /**
  * Which check failed. A `record` contradicts itself, a `sequence` the records before it, `held` what the player held,
- * and a `copy` is a plain field that differs from its record. The last three are a sealed table's own.
+ * and a `copy` is a plain field that differs from its record. The next three are deeds of the house at a sealed table.
+ * With `no-keys` every check passed, but nothing shows who signed.
  */
 export type FailureCode =
   | "malformed"
@@ -12,10 +13,18 @@ export type FailureCode =
   | "copy"
   | "two-acceptances"
   | "accepted-bet-voided"
-  | "good-lock-forfeited";
+  | "good-lock-forfeited"
+  | "no-keys";
 
 /** A message quotes the file, which must not get to steer a terminal. */
 export const printable = (message: string): string => message.replace(/\p{Cc}/gu, "?").slice(0, 500);
+
+/** Such as "the receipt of round 5". A reveal's round is one that was never played, so it goes by its shoe. */
+export function nameOf({ type, round, shoe }: { type?: string; round?: number; shoe?: number }): string {
+  const name = type ? `the ${type === "accepted" ? "acceptance" : type}` : "a record";
+  if (type !== "reveal" && round) return `${name} of round ${round}`;
+  return shoe ? `${name} of shoe ${shoe}` : name;
+}
 
 /** A failed check. `field` is the path of the first value that is wrong. */
 export class Mismatch extends Error {
@@ -49,8 +58,13 @@ export function firstDifference(field: string, actual: unknown, expected: unknow
   }
 }
 
-const show = (value: unknown): string =>
+export const show = (value: unknown): string =>
   isObject(value) ? "something else" : (JSON.stringify(value)?.slice(0, 140) ?? "nothing");
+
+export const ifAlike = (one: string, other: string): string =>
+  one !== other && one.normalize() === other.normalize()
+    ? " They look alike, but their accents are different bytes."
+    : "";
 
 /** Requires each field that `expected` lists. `source` completes "…, but ___ 5", as in "replay gives". */
 export function requireFields(actual: object, expected: object, source: string): void {
@@ -58,10 +72,8 @@ export function requireFields(actual: object, expected: object, source: string):
     const difference = firstDifference(name, (actual as Record<string, unknown>)[name], value);
     if (!difference) continue;
     const [has, due] = [show(difference.actual), show(difference.expected)];
-    const lookAlike = has !== due && has.normalize() === due.normalize();
-    const why = lookAlike ? " They look alike, but their accents are different bytes." : "";
     const { field, ...values } = difference;
-    throw new Mismatch(field, `For ${field} it has ${has}, but ${source} ${due}.${why}`, values);
+    throw new Mismatch(field, `For ${field} it has ${has}, but ${source} ${due}.${ifAlike(has, due)}`, values);
   }
 }
 

@@ -1,6 +1,6 @@
 // What a player's device keeps beside the house's records. All but the records inside it is the player's word.
 import * as z from "zod/mini";
-import { ClientSeed, Hex32, Ordinal, Seal, SentStakes } from "../../contract/fields.ts";
+import { ClientSeed, Hex32, Ordinal, Seal, SentStakes, Time } from "../../contract/fields.ts";
 import { parseInput } from "../../contract/parse.ts";
 import { NeedsUpgrade } from "../../input-error.ts";
 
@@ -16,6 +16,8 @@ export const Held = z.strictObject({
   }),
   /** A sealed bet's acceptance, as the player held it before the seed left. */
   accepted: z.optional(z.string()),
+  /** When the acceptance arrived, by the device's own clock. */
+  acceptedAt: z.optional(Time),
   /** A sealed bet's seed. */
   opening: z.optional(Hex32),
 });

@@ -6,7 +6,17 @@ export const MAX_EVIDENCE_CHARS = 20_000_000;
 
 /** Text that holds nothing to check. It says nothing against the house. `code` is stable, for translation. */
 export class NoEvidence extends InputError {
-  readonly code: "absent" | "cut-short" | "damaged" | "too-long" | "several" | "one-page" | "service-error";
+  readonly code:
+    | "absent"
+    | "address"
+    | "picture"
+    | "keys"
+    | "cut-short"
+    | "damaged"
+    | "too-long"
+    | "several"
+    | "one-page"
+    | "service-error";
 
   constructor(code: NoEvidence["code"], message: string) {
     super(message);
@@ -17,7 +27,7 @@ export class NoEvidence extends InputError {
 /** The base64url of `{"alg":"EdDSA"` or `{"alg":"Ed25519"`. */
 const HEADER = "eyJhbGciOiJFZ(?:ERTQS|DI1NTE5)";
 /** A whole record, or as much of one as there is. */
-export const RECORD = new RegExp(`${HEADER}[\\w-]*(?:\\.[\\w-]*(?:\\.[\\w-]{0,86})?)?`, "g");
+const RECORD = new RegExp(`${HEADER}[\\w-]*(?:\\.[\\w-]*(?:\\.[\\w-]{0,86})?)?`, "g");
 const SIGNATURE = /\.[\w-]{86}/;
 const JSON_START = /\{\s*"/;
 const JSON_END = /["\]}]\s*\}/;
@@ -63,10 +73,21 @@ function isCutShort(record: string): boolean {
   return signature !== "" && signature?.length !== 86;
 }
 
-function recordsIn(text: string): string[] {
+/** Whatever starts as a record does, wherever it stands in the text. */
+export function recordsAnywhereIn(text: string): string[] {
   const pieces = text.replace(/\s/g, "").split(new RegExp(`(?=${HEADER})`));
-  const records = pieces.flatMap((piece) => piece.match(RECORD) ?? []);
-  if (records.length === 0 && !SIGNATURE.test(pieces.join(""))) {
+  return pieces.flatMap((piece) => piece.match(RECORD) ?? []);
+}
+
+const NEEDED = "Give the file that the table saved, or a receipt, which is one long line that starts with eyJ.";
+
+function recordsIn(text: string): string[] {
+  const records = recordsAnywhereIn(text);
+  if (records.length === 0 && /^\W*(data:image\/|<img\b)/.test(text))
+    throw new NoEvidence("picture", `This is a picture, which cannot be checked. ${NEEDED}`);
+  if (records.length === 0 && /^\W*(https?:\/\/|www\.)/i.test(text))
+    throw new NoEvidence("address", `This is a web address, with no receipt in it. ${NEEDED}`);
+  if (records.length === 0 && !SIGNATURE.test(text.replace(/\s/g, ""))) {
     const advice = "A receipt is one long line that starts with eyJ.";
     throw new NoEvidence("absent", `There is no receipt, round or transcript here. ${advice}`);
   }
@@ -74,7 +95,8 @@ function recordsIn(text: string): string[] {
   return records;
 }
 
-export function findInText(text: string): { json: string } | { records: string[] } {
+/** `records` are all that the text has, inside the JSON or around it. */
+export function findInText(text: string): { records: string[]; json?: string } {
   if (text.length > MAX_EVIDENCE_CHARS)
     throw new NoEvidence("too-long", `This is over ${MAX_EVIDENCE_CHARS} characters, more than any transcript.`);
   const joined = unquotedLines(text).join("");
@@ -82,5 +104,5 @@ export function findInText(text: string): { json: string } | { records: string[]
   const [signed, another] = objects.filter((json) => json.search(RECORD) >= 0);
   if (another) throw new NoEvidence("several", "There are several files here. Give one round or shoe at a time.");
   const json = signed ?? (joined.search(RECORD) < 0 ? objects[0] : undefined);
-  return json ? { json } : { records: recordsIn(joined) };
+  return json ? { json, records: recordsAnywhereIn(joined) } : { records: recordsIn(joined) };
 }

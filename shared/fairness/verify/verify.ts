@@ -1,41 +1,58 @@
-import { keysOf } from "../../contract/build-answers.ts";
-import { parse } from "../../contract/parse.ts";
-import { type Jwk, Jwks, type Payload, type Signed } from "../../contract/records.ts";
-import { keyId, openRecord } from "../jws.ts";
+import type { Jwk, Jwks, Payload, Signed } from "../../contract/records.ts";
+import { readableIn } from "../jws.ts";
 import type { Crypto } from "./check-record.ts";
 import { isSealedAccepted, type SealedAccepted } from "./check-seal.ts";
-import type { Evidence } from "./evidence.ts";
+import { checkPlainFields, type Evidence } from "./evidence.ts";
 import { type Fact, findingOf, isUntimely } from "./findings.ts";
 import { checkAnswerTo, factsInNote, openHeld, type Run } from "./held.ts";
-import { Mismatch, requireFields, requireThat } from "./mismatch.ts";
+import { BadKeys, readKeys } from "./keys.ts";
+import { type OpenLock, openLocks } from "./locks.ts";
+import { type FailureCode, firstDifference, Mismatch, requireThat } from "./mismatch.ts";
 import type { Held } from "./notes.ts";
 import { aboutKeys, aboutRecords, aboutTerms, aboutTranscript, aboutUnsettled, beaconOf } from "./observe.ts";
+import { findProof } from "./proof.ts";
 import { Reader } from "./reader.ts";
 import { follow, NO_TRAIL, type Trail } from "./sequence.ts";
 import { type Openers, type Owed, readOpeners, requireOpenersFit, valueAcceptance, valueVoids } from "./values.ts";
-import type { Verdict } from "./verdict.ts";
+import type { Failed, Failure, Proof, Reading, Signer, Verdict } from "./verdict.ts";
 
 export interface VerifyOptions extends Openers {
-  /** The service's keys, fetched from it by the caller. */
+  /** The service's keys, fetched from it by the caller. Without them nothing is `ok`, proved or owed. */
   keys?: Jwks;
-  /** Added to what the evidence itself says the player held. */
+  /** The offers and requests that the caller held before each answer came. */
   held?: Held[];
+  /**
+   * The caller knows that the player's own device wrote this file. Only then does its `held` prove a round, since a
+   * house can put the same bytes in its own answer.
+   */
+  ownDevice?: boolean;
   /** A transcript's records, of which those before the evidence's round are checked ahead of it. */
   earlier?: string[];
 }
 
-function embeddedKeys(crypto: Crypto, value: unknown): Jwk[] | undefined {
-  if (value === undefined) return;
-  const parsed = parse(Jwks, value);
-  if ("error" in parsed)
-    throw new Mismatch(`keys.${parsed.error.field}`, `The file's keys are malformed. ${parsed.error.detail}`);
-  for (const { kid, x } of parsed.value.keys)
-    requireThat(kid === keyId(crypto, x), "keys", `Key ${kid} is not the key that its id names.`);
-  return parsed.value.keys;
+/** One check of one file. */
+interface Check {
+  reader: Reader;
+  evidence: Evidence;
+  options: VerifyOptions;
+  signer: Signer;
+  /** The bets in the file, then the caller's. */
+  held: Held[];
 }
 
-function checkTranscriptEnds(records: Signed[]): void {
-  const [first, last] = [records[0]?.payload, records.at(-1)?.payload];
+const payloadsOf = (records: readonly Signed[]): Payload[] => records.map(({ payload }) => payload);
+const isOwed = (value: unknown): value is Owed => typeof value === "object";
+
+function embeddedKeys(crypto: Crypto, value: unknown): Jwk[] | undefined {
+  try {
+    return value === undefined ? undefined : readKeys(crypto, value, "The file's keys field").keys;
+  } catch (error) {
+    throw error instanceof BadKeys ? new Mismatch("keys", error.message) : error;
+  }
+}
+
+function checkTranscriptEnds(records: Payload[]): void {
+  const [first, last] = [records[0], records.at(-1)];
   requireThat(
     first?.type === "offer" && first.coup === 1,
     "records",
@@ -46,23 +63,23 @@ function checkTranscriptEnds(records: Signed[]): void {
     "records",
     "The transcript is cut short: it ends with neither an offer nor the seed.",
   );
-  const strays = records.slice(1, -1).some(({ payload }) => payload.type === "offer" || payload.type === "reveal");
+  const strays = records.slice(1, -1).some(({ type }) => type === "offer" || type === "reveal");
   const repeated = records.length === 2 && last.type === "offer";
   requireThat(!strays && !repeated, "records", "The transcript has an offer or a reveal out of place.");
 }
 
 function recordsBefore(earlier: string[], first = ""): string[] {
-  if (earlier.length === 0) return [];
   if (earlier.includes(first)) return earlier.slice(0, earlier.indexOf(first));
   // A transcript fetched before the round ended lacks the record, and may end with an offer.
-  const { round } = openRecord(first).payload;
+  // A record that cannot be read is kept, so that it fails in its place.
+  const round = readableIn([first])[0]?.payload.round ?? 0;
   return earlier.filter((jws, at) => {
-    const { payload } = openRecord(jws);
-    return at === 0 || payload.round < round || (payload.round === round && payload.type === "accepted");
+    const payload = readableIn([jws])[0]?.payload;
+    return !payload || at === 0 || payload.round < round || (payload.round === round && payload.type === "accepted");
   });
 }
 
-function checkRun(reader: Reader, evidence: Evidence, options: VerifyOptions): Run {
+function checkRun({ reader, evidence, options }: Check): Run {
   const before = recordsBefore(options.earlier ?? evidence.earlier, evidence.records[0]);
   let trail: Trail = NO_TRAIL;
   const provable = new Set<Signed>();
@@ -82,105 +99,161 @@ function checkRun(reader: Reader, evidence: Evidence, options: VerifyOptions): R
   return { all, records: all.slice(before.length), provable };
 }
 
-/** Each sealed bet that has an acceptance among these records, and no outcome. */
-function unsettledIn(records: readonly Payload[]): SealedAccepted[] {
-  const settled = new Set(records.filter((payload) => "balance" in payload).map(({ round }) => round));
-  return records.filter(isSealedAccepted).filter(({ round }) => !settled.has(round));
+/** Every record that is anywhere in the file or the options, in whatever field, and can be read. */
+function everyRecord(evidence: Evidence, { held = [], earlier = [] }: VerifyOptions): Signed[] {
+  const given = held.flatMap(({ offer, accepted }) => [offer, accepted ?? offer]);
+  return readableIn([...new Set([...given, ...earlier, ...evidence.everyRecord()])]);
 }
 
-const payloadsOf = (records: readonly Signed[]): Payload[] => records.map(({ payload }) => payload);
-const isOwed = (value: unknown): value is Owed => typeof value === "object";
+function genuineIn({ reader, evidence, options, signer }: Check): Signed[] {
+  return signer === "trusted" ? everyRecord(evidence, options).filter((signed) => reader.isGenuine(signed)) : [];
+}
 
-/** Checks evidence offline, and claims no more than it shows. Run it inside `openingLocks`. */
-export function verifyEvidence(crypto: Crypto, evidence: Evidence, options: VerifyOptions = {}): Verdict {
-  const fileSigner = evidence.keys === undefined ? "unchecked" : "embedded";
-  const signer = options.keys ? "trusted" : fileSigner;
-  const { opening, beacon } = readOpeners(options);
-  const held = [...evidence.held, ...(options.held ?? [])];
-  const untimely = evidence.notes.flatMap((note) => ("round" in note && "held" in note && note.held) || []);
-  const seeds = [opening, ...[...held, ...untimely].map((bet) => bet.opening)].filter((seed) => seed !== undefined);
-  const value = (accepted: SealedAccepted): ReturnType<typeof valueAcceptance> =>
-    valueAcceptance(crypto, accepted, seeds, beacon);
+function worthOf({ reader, held, options }: Check, accepted: SealedAccepted): ReturnType<typeof valueAcceptance> {
+  const seeds = [options.opening, ...held.map(({ opening }) => opening)].filter((seed) => seed !== undefined);
+  return valueAcceptance(reader.crypto, accepted, seeds, options.beacon);
+}
+
+function endingsOf(accepted: SealedAccepted, records: readonly Payload[]): Payload[] {
+  const { table, round, seal } = accepted;
+  return records.filter(
+    (one) => "balance" in one && one.table === table && one.round === round && one.seal?.hash === seal.hash,
+  );
+}
+
+/** Each sealed bet that is accepted among these records, and settled nowhere in the file. */
+function unsettledIn(check: Check, records: readonly Payload[]): SealedAccepted[] {
+  const open = records.filter(isSealedAccepted).filter((accepted) => endingsOf(accepted, records).length === 0);
+  if (open.length === 0 || check.signer !== "trusted") return [];
+  const genuine = genuineIn(check);
+  const proof = findProof(check.reader, genuine);
+  if (proof) throw new Mismatch(proof.field, "Some of its records do not agree with the others.", { code: "sequence" });
+  return open.filter((accepted) => endingsOf(accepted, payloadsOf(genuine)).length === 0);
+}
+
+function read(check: Check): Reading {
+  const { reader, evidence, options, signer, held } = check;
+  const { crypto } = reader;
+  const embedded = embeddedKeys(crypto, evidence.keys);
+  reader.keys ??= embedded;
+  const bets = held.map((bet) => openHeld(reader, bet));
+  const run = checkRun(check);
+  const answers = bets.map((bet) => checkAnswerTo(reader, run, bet));
+  const earlier = payloadsOf(run.all.slice(0, -run.records.length));
+  const records = payloadsOf(run.records);
+  const noted = evidence.notes.flatMap((note) => factsInNote(reader, records, bets, note));
+
+  const [first] = records;
+  const isRound = evidence.kind === "round" && first?.type !== "reveal";
+  const place = { shoe: first?.shoe, round: isRound ? first?.round : undefined };
+  reader.turnToFile("transcript", place);
+  if (evidence.kind === "transcript") checkTranscriptEnds(records);
+  reader.turnToFile("copy", place);
+  const unchecked = checkPlainFields(evidence, run.records, embedded ?? reader.keys ?? [], reader.seen);
+  requireOpenersFit(crypto, payloadsOf(reader.seen), options);
+
+  const terms = records.find((payload) => payload.type !== "reveal");
+  const voids = valueVoids(crypto, records, options.beacon);
+  const unsettled = unsettledIn(check, records).map((accepted) => ({ accepted, worth: worthOf(check, accepted) }));
+  const facts: Fact[] = [
+    ...voids.map((bet): Fact => ({ code: "voided", ...bet })),
+    ...noted,
+    ...(terms ? aboutTerms(terms) : []),
+    ...aboutKeys(reader.signers),
+    ...aboutRecords(earlier, records),
+    ...unsettled.map(({ accepted, worth }) => aboutUnsettled(accepted, worth)),
+    ...(evidence.kind === "transcript" ? aboutTranscript(records) : []),
+  ];
+  const currency = (terms ?? earlier.find((payload) => payload.type !== "reveal"))?.currency;
+  const findings = facts.map((fact): Reading["findings"][number] => {
+    const finding = findingOf(fact, currency);
+    if (options.ownDevice || !noted.includes(fact)) return finding;
+    return { ...finding, claimed: true, text: `An unsigned note in the file says: ${finding.text}` };
+  });
+
+  const doubted = noted.flatMap((fact) => (isUntimely(fact) ? [fact.round] : []));
+  const matched = answers.map(({ round, proves }) =>
+    proves && signer === "trusted" && !doubted.includes(round) ? round : 0,
+  );
+  const vouchedFrom = options.ownDevice ? 0 : held.length - (options.held?.length ?? 0);
+  const provedRounds = [...new Set(matched.slice(vouchedFrom))].filter(Boolean);
+  const unproved = records.filter(({ type, round }) => type === "receipt" && !provedRounds.includes(round));
+  return {
+    signer,
+    level: provedRounds.length > 0 && unproved.length === 0 ? "proved" : "consistent",
+    provedRounds,
+    provedIfOwn: unproved.map(({ round }) => round).filter((round) => matched.includes(round)),
+    fromFullShoe: run.provable.has(run.records[0] as Signed),
+    beacon: terms && beaconOf(terms),
+    findings,
+    voids,
+    warnings: findings.filter(({ code, status }) => status === "warning" && code !== "voided").map(({ text }) => text),
+    owed: unsettled.map(({ worth }) => worth).filter(isOwed),
+    unchecked,
+    records,
+  };
+}
+
+/** What the bet that a proof concerns returns, unless a record in the file settles it rightly. */
+function owedBy(check: Check, { round, records: faulty }: Proof, genuine: Signed[]): Owed[] {
+  const accepted = payloadsOf(genuine.filter((signed) => check.reader.isSound(signed)))
+    .filter(isSealedAccepted)
+    .find((one) => one.round === round);
+  const worth = accepted && worthOf(check, accepted);
+  if (!accepted || !isOwed(worth)) return [];
+  const isSettled = genuine.some(({ jws, payload }) => {
+    if (endingsOf(accepted, [payload]).length === 0) return false;
+    return !faulty.includes(jws) || (payload.type === "receipt" && !firstDifference("", payload.bets, worth.bets));
+  });
+  return isSettled ? [] : [worth];
+}
+
+/** These name a deed of the house, which only a proof shows. */
+const DEEDS: FailureCode[] = ["two-acceptances", "accepted-bet-voided", "good-lock-forfeited"];
+
+function failed(check: Check, mismatch: Mismatch): Failed {
+  const { reader, signer } = check;
+  const failure: Failure = reader.failureOf(mismatch);
+  const genuine = genuineIn(check);
+  const proof = findProof(reader, genuine);
+  if (DEEDS.includes(failure.code) && proof?.round !== failure.round) failure.code = reader.stage;
+  return { ok: false, signer, failure: { ...failure, proof }, owed: proof && owedBy(check, proof, genuine) };
+}
+
+const NO_KEYS = {
+  code: "no-keys",
+  field: "keys",
+  message: "The records add up, but anyone could have written them. Give the service's keys to see who signed.",
+} as const;
+
+/** Checks evidence offline, and claims no more than it shows. It throws `InputError` if it must open a lock. */
+export function verifyEvidence(crypto: Crypto, evidence: Evidence, given: VerifyOptions = {}): Verdict {
+  const options = { ...given, ...readOpeners(given) };
   const reader = new Reader(crypto);
+  reader.keys = options.keys && readKeys(crypto, options.keys).keys;
+  const unvouched = evidence.keys === undefined ? "unchecked" : "embedded";
+  const signer = options.keys ? "trusted" : unvouched;
+  const untimely = evidence.notes.flatMap((note) => ("round" in note && "held" in note && note.held) || []);
+  const held = [...evidence.held, ...untimely, ...(options.held ?? [])];
+  const check: Check = { reader, evidence, options, signer, held };
   try {
-    const embedded = embeddedKeys(crypto, evidence.keys);
-    reader.keys = options.keys?.keys ?? embedded;
-    // These come first, so that a debt is known whatever else is wrong.
-    const bets = [...held, ...untimely].map((bet) => openHeld(reader, bet));
-    const run = checkRun(reader, evidence, options);
-    const answers = bets.map((bet) => checkAnswerTo(reader, run, bet));
-    const earlier = payloadsOf(run.all.slice(0, -run.records.length));
-    const records = payloadsOf(run.records);
-    const noted = evidence.notes.flatMap((note) => factsInNote(reader, records, bets, note));
-
-    reader.turnTo("transcript");
-    if (evidence.kind === "transcript") checkTranscriptEnds(run.records);
-    reader.turnTo("copy");
-    if (evidence.saved) checkPlainFields(evidence.saved, run.records, embedded ?? reader.keys ?? [], reader.seen);
-    requireOpenersFit(crypto, payloadsOf(reader.seen), { opening, beacon });
-
-    const terms = records.find((payload) => payload.type !== "reveal");
-    const voids = valueVoids(crypto, records, beacon);
-    const unsettled = unsettledIn(records).map((accepted) => ({ accepted, worth: value(accepted) }));
-    const facts: Fact[] = [
-      ...voids.map((bet): Fact => ({ code: "voided", ...bet })),
-      ...noted,
-      ...(terms ? aboutTerms(terms) : []),
-      ...aboutKeys(reader.signers),
-      ...aboutRecords(earlier, records),
-      ...unsettled.map(({ accepted, worth }) => aboutUnsettled(accepted, worth)),
-      ...(evidence.kind === "transcript" ? aboutTranscript(records) : []),
-    ];
-    const currency = (terms ?? earlier.find((payload) => payload.type !== "reveal"))?.currency;
-    const findings = facts.map((fact) => findingOf(fact, currency));
-
-    const doubted = noted.flatMap((fact) => (isUntimely(fact) ? [fact.round] : []));
-    const provedRounds = answers.flatMap(({ round, proves }) => (proves && !doubted.includes(round) ? [round] : []));
-    const proved =
-      provedRounds.length > 0 && records.every(({ type, round }) => type !== "receipt" || provedRounds.includes(round));
-    return {
-      ok: true,
-      signer,
-      level: proved ? "proved" : "consistent",
-      provedRounds,
-      fromFullShoe: run.provable.has(run.records[0] as Signed),
-      beacon: terms && beaconOf(terms),
-      findings,
-      voids,
-      warnings: findings
-        .filter(({ code, status }) => status === "warning" && code !== "voided")
-        .map(({ text }) => text),
-      owed: unsettled.map(({ worth }) => worth).filter(isOwed),
-      records,
-    };
+    const reading = read(check);
+    return signer === "trusted"
+      ? { ok: true, ...reading, signer }
+      : { ok: false, ...reading, signer, failure: NO_KEYS };
   } catch (error) {
     if (!(error instanceof Mismatch)) throw error;
-    const failure = reader.failureOf(error);
-    const sound = payloadsOf(reader.seen).filter(isSealedAccepted);
-    const accepted = sound.find(({ round }) => round === failure.round);
-    return { ok: false, signer, failure, owed: accepted && [value(accepted)].filter(isOwed) };
+    return failed(check, error);
   }
 }
 
-/** A file that leaves out `keys` is still whole, since they vouch for nothing. */
-function checkPlainFields(
-  { fields, rebuild }: NonNullable<Evidence["saved"]>,
-  records: Signed[],
-  keys: readonly Jwk[],
-  seen: Signed[] = records,
-): void {
-  for (const name of ["receipt", "deal", "void", "accepted", "forfeit", "reveal"]) {
-    const record = records.find(({ jws }) => jws === (fields as Record<string, unknown>)[name]);
-    requireThat(!record || record.payload.type === name, name, `Its ${name} field holds a record of another type.`);
-  }
-  // After a rotation, a held offer or an earlier record needs a key that the answer itself does not.
-  const expected: { keys?: unknown } = { ...rebuild(records, keys), keys: keysOf(seen, keys) };
-  if (!("keys" in fields)) delete expected.keys;
-  requireFields(withoutCalls(fields), withoutCalls(expected), "its signed records give");
-}
-
-/** A step's `text` only puts its other fields into words, and a release may choose other words. */
-function withoutCalls(answer: object): object {
-  const { steps } = answer as { steps?: unknown };
-  return Array.isArray(steps) ? { ...answer, steps: steps.map((step) => ({ ...step, text: undefined })) } : answer;
+/** The same, for evidence that may hold a forfeit, or come with the beacon of an acceptance. */
+export async function verifyOpeningLocks(
+  crypto: Crypto,
+  openLock: OpenLock,
+  evidence: Evidence,
+  options: VerifyOptions = {},
+): Promise<Verdict> {
+  const payloads = payloadsOf(everyRecord(evidence, options));
+  return verifyEvidence(await openLocks(crypto, openLock, payloads, readOpeners(options).beacon), evidence, options);
 }

@@ -10,9 +10,9 @@ export async function auditTranscripts({ api, product, sessions }, { all, bets }
     let receipts = 0;
     for (const { spot } of reveals.filter((event) => event.partner === partner && event.table === table)) {
       const { body } = await api.call("getTranscript", { token, path: { id: table, shoe: spot.shoe } });
-      const { failure, records = [] } = await product.openingLocks(crypto, openLock, (unlocking) =>
-        product.verifyEvidence(unlocking, product.evidenceIn(body), { keys }),
-      );
+      const { failure, records = [] } = await product.verifyOpeningLocks(crypto, openLock, product.evidenceIn(body), {
+        keys,
+      });
       expect(!failure && body.seed, () => `shoe ${spot.shoe} of ${partner} ${id}: ${JSON.stringify(failure)}`);
       receipts += records.filter(({ type }) => type === "receipt").length;
     }

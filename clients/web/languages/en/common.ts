@@ -106,11 +106,11 @@ export default {
   "finding.false-lock":
     "A bet of {stake} on round {round} has a lock that does not hold its seed, so the house may keep the stake.",
   "finding.owed.seed":
-    "A bet of {stake} on round {round} was accepted, and nothing here settles it. The house owes {returned} for it, provided that its lock opens.",
+    "A bet of {stake} on round {round} was accepted, and nothing here settles it. Unless it was settled since, the house owes {returned} for it, provided that its lock opens.",
   "finding.owed.beacon":
-    "A bet of {stake} on round {round} was accepted, and nothing here settles it. The house owes {returned} for it.",
+    "A bet of {stake} on round {round} was accepted, and nothing here settles it. Unless it was settled since, the house owes {returned} for it.",
   "finding.unsettled":
-    "A bet of {stake} on round {round} was accepted, and nothing here settles it. Its seed shows what the house owes. So does beacon {beaconRound}, due at {time}.",
+    "A bet of {stake} on round {round} was accepted, and nothing here settles it. Its seed shows what it returns. So does beacon {beaconRound}, due at {time}.",
   "finding.late-acceptance":
     "The acceptance for round {round} reached this device only after the beacon was due. The house could have known the cards first.",
   "finding.clocks-differ":

@@ -23,6 +23,7 @@ export default {
     "Keys show who signed a receipt. The house publishes them at its own address, followed by /.well-known/jwks.json. Paste that text here, or drop its file on this page.",
   "keys.typed": "Using the keys that you gave",
   "keys.published": "Using the keys that {host} publishes",
+  "keys.earlier": "{host} does not answer, so using the keys that it sent before",
   "keys.unreachable": "The keys could not be fetched from {host}",
   "keys.none": "No keys have been given",
   "keys.malformed": "What is in the keys box is not the house's keys. Give all of its keys file, or empty the box.",
@@ -64,6 +65,11 @@ export default {
   "unusable.cut-short":
     "Part of it is missing, which says nothing against the house. Copy all of it again, or use the saved file.",
   "unusable.absent": "There is no receipt, round or transcript here. A receipt is one long line that starts with eyJ.",
+  "unusable.address":
+    "This is a web address, with no receipt in it. At the table, press Verified, or save the round or the shoe and choose that file here.",
+  "unusable.picture":
+    "This is a picture, and a picture has no signature to check. Give the file that the table saved, or paste a receipt.",
+  "unusable.keys": "These are keys, and not a round. Give a receipt, or a saved round or shoe.",
   "unusable.damaged":
     "It was damaged after it was saved. Use the file as you saved it, or save it again from the table.",
   "unusable.too-long": "It is over {megabytes} MB, more than any transcript.",
@@ -73,6 +79,7 @@ export default {
   "unusable.nothing": "There is nothing to check yet. Paste a receipt, or choose a saved round or shoe.",
   "unusable.empty": "{name} is empty.",
   "unusable.unreadable": "{name} cannot be read. Is it a folder?",
+  "unusable.encoding": "{name} is not UTF-8 text. Save it as UTF-8, or use the file as the table saved it.",
   "unusable.fault": "This page failed while reading it, which says nothing against the house.",
   "upgrade.title": "This needs a newer verifier",
   "upgrade.advice":
@@ -85,18 +92,42 @@ export default {
   "verdict.keysUnreachable": "It adds up, but the house's keys could not be fetched",
   "verdict.keysUnreachableAdvice":
     "{host} did not send its keys, so this page cannot tell who signed. Check your connection, and press Check again.",
-  "verdict.owes": "The house owes {amount} for round {round}",
+  "verdict.oldKeys": "The keys may be out of date",
+  "verdict.oldKeysAdvice":
+    "This was signed with a key that is not among them. A house changes its keys now and then, so get them again and give them below. If that key is still missing, the house did not sign this.",
+  "verdict.owes": "Unless it has paid, the house owes {amount} for round {round}",
   "verdict.lost": "The bet on round {round} lost, so the house owes nothing",
   "verdict.unsettled": "The bet was accepted, and its result is not here",
   "verdict.unsettledAdvice": "Give its seed or its beacon below, and press Check again.",
+  "verdict.voided": "The bet was voided",
   "headline.noRounds": "No round is dealt in these records.",
   "headline.round.proved": "Round {round} is proved.",
   "headline.round.consistent": "Round {round} is consistent.",
   "headline.rounds.proved": "All {count} rounds are proved.",
   "headline.rounds.consistent": "All {count} rounds are consistent.",
+  "headline.someProved": "Rounds proved: {proved} of {count}. The rest are consistent.",
   "meaning.proved": "The house had locked in its key before the bet, so it could not choose the cards.",
   "meaning.consistent":
     "Everything here adds up. Full proof also needs your own copy of each bet, which is kept on the device that you played on.",
+  "meaning.open": "This table deals open, so the house knew each result before it took the bet.",
+  "own.title": "Did your own device save this?",
+  "own.yes": "Yes, I saved it at the table",
+  "undealt.stake": "{amount} on {bet}",
+  "undealt.accepted":
+    "The house accepted the bet on round {round} ({bets}) on {time}, and took the stake. This does not show its result.",
+  "undealt.awaiting":
+    "The house accepted the bet on round {round} ({bets}) on {time}, and took the stake. The round waits for its beacon, due on {due}. After that, ask the casino for the receipt.",
+  "undealt.voided": "The bet on round {round} ({bets}) was voided on {time}. {why} {money}",
+  "undealt.roundVoided": "Round {round} was voided for the whole table on {time}. {why} {money}",
+  "undealt.refused": "The house says that the casino's wallet refused the stake.",
+  "undealt.timeout": "The house says that the casino's wallet did not answer in time.",
+  "undealt.unclear": "The house says that the answer of the casino's wallet was unclear.",
+  "undealt.late": "The house says that the casino's wallet confirmed the stake too late.",
+  "undealt.ops": "The house says that its operators called the round off.",
+  "undealt.restored": "The house says that the table was restored from a backup.",
+  "undealt.notTaken": "No stake was taken.",
+  "undealt.givenBack":
+    "Any stake that was taken must be given back. Your account at the casino shows whether it has arrived.",
 
   "check.key-committed": "The house's key matches its commitment.",
   "check.seal-opened": "Your seed matches the fingerprint in the sealed bet.",
@@ -104,7 +135,7 @@ export default {
   "check.cards-replayed.beacon": "The cards follow from that key and the beacon, and were dealt by the rules.",
   "check.cards-replayed.seal":
     "The cards follow from that key, your sealed seed and the house's random number, and were dealt by the rules.",
-  "check.beacon-valid": "The beacon is genuine, and was due only after betting had closed.",
+  "check.beacon-valid": "The beacon is genuine, and is the one that the round names.",
   "check.paid": "Every bet was paid what the pay table says.",
   "check.accepted-in-time": "The house dated each acceptance before its beacon was due.",
   "check.full-shoe": "The cards left in the shoe follow from a full shoe and the coups before.",
@@ -113,23 +144,45 @@ export default {
   "check.held-matched": "Every bet matches the copy that your device kept before the answer came.",
   "check.held-matched.some": "Bets that match the copy that your device kept before the answer came: {count}.",
   "check.not-held": "Only your device's own copy of a bet can show that the commitment came before it.",
+  "check.held-unvouched":
+    "It holds a copy of the bet, which matches. That is proof only if your own device wrote it. In a file or link from anyone else, the house could have added that copy.",
+  "check.not-timed":
+    "That the bet was accepted before its beacon came out is the house's word. Only your device's clock can show it.",
+  "check.claimed": "An unsigned note in the file says: {text}",
+  "check.fields-unchecked": "No signature covers these fields, so they may be false: {names}.",
   "check.signer-trusted": "Every record is signed by the house's published key.",
   "check.signer-embedded": "The signatures match a key that came in the same file, which does not show who signed.",
   "check.signer-unchecked": "The signatures were not checked, as there were no keys.",
 
   "failed.title": "This does not check out",
   "failed.round": "Round {round} does not check out",
+  "failed.shoe": "Shoe {shoe} does not check out",
   "failed.edited": "This is incomplete, or its text differs from the signed records in it.",
+  "failed.unfit":
+    "The records do not fit together. Some may be missing, repeated, out of order or from another table. Anyone can do that to a file, so this alone does not show that the house did wrong.",
+  "failed.held":
+    "The house's record and your copy of the bet differ. No signature covers your copy, so only you can know that it is true. If you have not changed it, send it to the casino or its regulator.",
   "failed.advice":
     "If this is exactly what the house gave you, keep it and send it to the casino or its regulator. If you copied it by hand, copy it again first.",
   "failed.signed": "The house signed this. Keep it, and send it to the casino or its regulator.",
+  "failed.signedBoth":
+    "The house signed two records here that cannot both be true. Keep this, and send it to the casino or its regulator.",
   "failed.otherHouse": "If you played somewhere else, use that house's verifier, or give its keys below.",
   "failed.details": "Technical details, in English",
+  "place.offer": "The check stopped at the house's offer for round {round}.",
+  "place.accepted": "The check stopped at the acceptance of round {round}.",
+  "place.receipt": "The check stopped at the receipt of round {round}.",
+  "place.deal": "The check stopped at the deal of round {round}.",
+  "place.void": "The check stopped at the void of round {round}.",
+  "place.forfeit": "The check stopped at the forfeit of round {round}.",
+  "place.reveal": "The check stopped at the record that reveals the seed of shoe {shoe}.",
   "differs.title": "What differs",
   "differs.what": "What",
-  "differs.found": "It says",
-  "differs.due": "It should be",
+  "differs.record": "The house's record",
+  "differs.copy": "Your copy",
+  "differs.rules": "What the check gives",
   "differs.card": "{hand}'s card {number}",
+  "differs.call": "The dealer's call {number}",
   "differs.total": "{hand}'s total",
   "differs.stake": "Stake on {bet}",
   "differs.returned": "Returned on {bet}",
