@@ -68,14 +68,14 @@ export async function deploy(template, account) {
     /** The built command line, as ops run it against a stack. */
     fairshoe: (args) => cli([...args, "--stack", "fairshoe-test", "--json"], { env }),
     /**
-     * Runs the dispatcher on the template's event, and the workers on what it sent. Resolves to their metrics.
+     * Runs the dispatcher and the workers on what it sent. Resolves to their metrics.
      * A sweep that is `aheadMs` in the future gets instances of its own.
      */
     async sweep(aheadMs) {
       const running = {};
       for (const name of ["sweeper", "money", "books"])
         running[name] = aheadMs ? await start(name, aheadMs) : lambdas[name];
-      await running.sweeper.invoke(JSON.parse(template.all("Events::Rule")[0].Targets[0].Input));
+      await running.sweeper.invoke({});
       const metrics = {};
       for (const line of await drain(template, account, running)) {
         for (const { Name } of line._aws?.CloudWatchMetrics[0].Metrics ?? [])
@@ -83,6 +83,7 @@ export async function deploy(template, account) {
       }
       return metrics;
     },
+    migrate: () => lambdas.migrate.invoke({}),
     /** Gives the workers what is on the queues now. */
     drain: () => drain(template, account, lambdas),
     /** Whole once it has stopped. */

@@ -27,12 +27,11 @@ beforeAll(async () => {
   const apiKey = await workload.withTransferWallet(first, account);
   await workload.atSharedTable(first, account, apiKey);
   await workload.withSealedBet(first, account, apiKey);
-  await workload.withManyStops(first, account);
-  await workload.afterUpgrade(first, account, apiKey);
+  await workload.afterUpgrade(first, account);
   await workload.withSeamlessWallet(first, account);
   await workload.withPoisonedJob(first, account);
   await workload.asOps(first);
-  const dan = await first.seat(apiKey, "dan", { game: "punto-banco", currency: "USD" }, 5000);
+  const dan = await first.seat(apiKey, "dan", { game: "punto-banco", currency: "USD", dealing: "open" }, 5000);
   await first.stop();
   calls = account.recorder.calls.splice(0);
 
@@ -64,8 +63,8 @@ describe("under AWS's runtime client on Node 24", () => {
     expect(lines.filter(({ level }) => level === "error")).toMatchObject([
       { functionName: "player", cause: expect.stringContaining("ThrottlingException") },
       { functionName: "books", partner: "chips", cause: expect.stringContaining("ThrottlingException") },
-      { functionName: "books", job: '{"type":"newer"}' },
-      { functionName: "books", job: '{"type":"newer"}' },
+      ...Array(5).fill({ functionName: "books", job: '{"type":"newer"}' }),
+      { functionName: "migrate", migration: "stops", cause: expect.stringContaining("ThrottlingException") },
       { functionName: "books", partner: "seamless", cause: expect.stringContaining("ThrottlingException") },
     ]);
   });

@@ -9,7 +9,7 @@ import { cli, call as fetchJson } from "../support/server.js";
 
 export const GAMES = { games: [{ id: "quick", extends: "mini-baccarat", bettingSeconds: 3 }] };
 
-const PRIVATE = { game: "punto-banco", currency: "USD" };
+const PRIVATE = { game: "punto-banco", currency: "USD", dealing: "open" };
 const BETS = { banker: 2500 };
 const PATIENTLY = { timeout: 60_000, interval: 500 };
 const MINUTE_MS = 60_000;
@@ -40,7 +40,7 @@ export function clientOf(stack) {
   return { ...stack, tryCall: stack.call, call, ops, asPlayer, nextBet, seat, play };
 }
 
-export async function asGuest({ url, call, ops, play, asPlayer }, { recorder }) {
+export async function asGuest({ url, call, play, asPlayer }, { recorder }) {
   const script = /assets\/[\w-]+\.js/.exec(await (await fetch(`${url}/play`)).text());
   for (const path of ["/", "/health", "/openapi.json", "/verify", "/verify/", `/${script}`])
     await call(undefined, "GET", path);
@@ -49,16 +49,13 @@ export async function asGuest({ url, call, ops, play, asPlayer }, { recorder }) 
 
   // Each write lands, and the AWS SDK's retry of it then fails its own condition.
   recorder.fault("lose-reply", "demo dynamodb:PutItem log#");
-  const { token, table } = await call(undefined, "POST", "/v1/demo-sessions", {});
+  const { token, table } = await call(undefined, "POST", "/v1/demo-sessions", { dealing: "open" });
   const session = { token, table: table.id };
   recorder.fault("lose-reply", "player dynamodb:PutItem log#");
   const round = await play(session);
   expect(round.balance).toBe(table.balance - BETS.banker + round.bets.banker.returned);
   expect((await asPlayer(session, "GET", "/rounds")).rounds).toEqual([round]);
   expect(await asPlayer(session, "GET", "/rounds/1")).toEqual(round);
-
-  await call(undefined, "POST", "/v1/demo-sessions", { dealing: "sealed" });
-  expect(await ops("rollback-check")).toMatchObject({ safe: true, steps: [{ partner: "demo" }] });
 }
 
 export async function withTransferWallet({ call, tryCall, ops, seat, play, nextBet, asPlayer, sweep }, { recorder }) {
@@ -164,45 +161,41 @@ export async function withSealedBet({ call, seat, asPlayer, sweep }, { beacon },
   expect(await sweep()).toMatchObject({ Coups: 1 });
 }
 
-/** Once a partner's common shelf is full, each further player's stop is an item of its own. */
-export async function withManyStops({ call, tryCall, ops, seat, nextBet }, { items }) {
-  const { apiKey } = await ops("partner create thronged --currencies USD:2");
-  const stop = { scope: "player", stopped: true, reason: "drill" };
-  const time = new Date().toISOString();
-  const data = Array.from({ length: 1200 }, (_, at) => ({ ...stop, target: `player-${at}`, by: "ops", time }));
-  await items.put({ pk: "partner#thronged", sk: "stops", data, stamp: 1 });
-  const ownShelves = async () => (await items.query({ pk: "stop#thronged" }, 10)).items;
-
+/** Makes a partner as an earlier format has it: stops in a list, metadata in the clear, and no lookups. */
+export async function afterUpgrade(
+  { call, tryCall, ops, seat, nextBet, migrate, sweep, fairshoe },
+  { items, recorder },
+) {
+  const { apiKey } = await ops("partner create older --currencies USD:2");
   const tom = await seat(apiKey, "tom", PRIVATE, 10_000);
   const body = await nextBet(tom);
-  await call(apiKey, "PUT", "/v1/stops", { ...stop, target: "tom" });
-  await ops("stop thronged --player una --reason drill");
-  expect(await ownShelves()).toHaveLength(2);
-  const refused = await tryCall("POST", `/v1/tables/${tom.table}/rounds`, { token: tom.token, body });
-  expect(refused.body.code).toBe("stopped");
-
-  await call(apiKey, "PUT", "/v1/stops", { ...stop, target: "tom", stopped: false });
-  await ops("resume thronged --player una --reason drill");
-  expect(await ownShelves()).toEqual([]);
-  await call(apiKey, "DELETE", "/v1/sessions/tom");
-}
-
-/** Takes away what a store that release 1 wrote would lack: its mark, a partner's tally and its lookups. */
-export async function afterUpgrade({ call, ops, sweep }, { items }, apiKey) {
-  const [from, to] = [Date.now() - 60 * MINUTE_MS, Date.now()].map((time) => new Date(time).toISOString().slice(0, 10));
-  const report = async () => (await call(apiKey, "GET", `/v1/records/daily?from=${from}&to=${to}`)).days;
-  const sessions = async () => (await call(apiKey, "GET", "/v1/sessions")).sessions.map(({ id }) => id);
   const itemsOf = async (pk) => (await items.query({ pk }, 10)).items;
-  const tallied = await report();
-  expect(tallied).not.toEqual([]);
-  for (const pk of ["home#all", "swept#partner#chips", "lookup#chips#sessions"]) {
+  const [[profile], [claim]] = [await itemsOf("partner#older"), await itemsOf("claim#older#session#tom")];
+  const time = new Date().toISOString();
+  const stop = { scope: "player", target: "tom", stopped: true, by: "partner", reason: "dri…", time, cut: true };
+  await items.put({ ...profile, data: { ...profile.data, firstFormat: undefined } });
+  await items.put({ pk: "partner#older", sk: "stops", data: [{ ...stop, historyKey: `${time}#00000000` }], stamp: 1 });
+  await items.put({ ...claim, data: { ...claim.data, request: { ...claim.data.request, metadata: { a: "clear" } } } });
+  for (const pk of ["home#all", "lookup#older#sessions"])
     for (const item of await itemsOf(pk)) await items.remove(item);
-  }
 
-  expect(await report()).toEqual(tallied);
-  expect(await sessions()).toEqual([]);
-  await ops("index-tables --partner chips");
-  expect(await sessions()).toEqual(["sue", "cat", "ann"]);
+  const bet = () =>
+    tryCall("POST", `/v1/tables/${tom.table}/rounds`, { token: tom.token, body: { ...body, bets: { tie: 1 } } });
+  await vi.waitUntil(async () => (await bet()).body.code === "stopped", PATIENTLY);
+  await vi.waitUntil(async () => (await tryCall("GET", "/v1/sessions", { token: apiKey })).status === 503, PATIENTLY);
+  await call(apiKey, "PUT", "/v1/stops", { scope: "game", target: "makccarat", stopped: true, reason: "drill" });
+  await ops("stop older --player una --reason drill");
+  await ops("resume older --player una --reason drill");
+  const lifting = await fairshoe("resume older --player tom --reason drill --read-only".split(" "));
+  expect(lifting.stderr).toContain("Read-only ops cannot change anything");
+
+  recorder.fault("throttle", "migrate dynamodb:PutItem switch#", 3);
+  expect(await migrate()).toMatchObject({ PendingMigrations: 1 });
+  expect(await migrate()).toMatchObject({ PendingMigrations: 0 });
+  expect((await call(apiKey, "GET", "/v1/sessions")).sessions).toMatchObject([{ id: "tom" }]);
+  expect((await call(apiKey, "GET", "/v1/stops")).stops.map(({ target }) => target)).toEqual(["makccarat", "tom"]);
+  expect(JSON.stringify((await itemsOf(claim.pk))[0].data)).not.toContain("clear");
+  await call(apiKey, "DELETE", "/v1/sessions/tom");
   await sweep();
   expect(await itemsOf("home#all")).toHaveLength(1);
 }
@@ -218,13 +211,13 @@ export async function withPoisonedJob({ drain }, { sqs, refs }) {
   expect(Messages.map(({ Body }) => Body)).toEqual(['{"type":"newer"}']);
 }
 
-export async function asOps({ call, ops, fairshoe }) {
+export async function asOps({ call, ops }) {
   await ops("partner update seamless --games punto-banco");
   const [old, fresh] = (await ops("partner rotate-key seamless")).partner.keys;
   await ops("partner retire-key seamless", old.id);
   await ops("partner suspend seamless --reason drill");
   expect((await ops("stops seamless")).stops).toHaveLength(1);
-  expect((await ops("partner list")).partners[1]).toMatchObject({ status: "suspended", keys: [fresh] });
+  expect((await ops("partner list")).partners.at(-1)).toMatchObject({ status: "suspended", keys: [fresh] });
 
   await ops("stop --all --reason drill");
   await ops("resume --all --reason drill");
@@ -233,9 +226,6 @@ export async function asOps({ call, ops, fairshoe }) {
   for (const read of [...reads, "keys list", "audit"]) {
     expect(await ops(read, "--read-only")).toEqual(await ops(read));
   }
-  const rollback = await fairshoe(["rollback-check"]);
-  expect([rollback.code, JSON.parse(rollback.stdout).safe]).toEqual([1, false]);
-  expect(await fairshoe(["rollback-check", "--read-only"])).toMatchObject({ code: 1, stdout: rollback.stdout });
 
   await ops("keys rotate");
   await ops("keys revoke 1");
@@ -243,7 +233,7 @@ export async function asOps({ call, ops, fairshoe }) {
   expect(keys[0].status).toBe("revoked");
   const published = async () => (await call(undefined, "GET", "/.well-known/jwks.json")).keys.map(({ kid }) => kid);
   await vi.waitFor(async () => expect(await published()).toEqual(keys.map(({ kid }) => kid)), PATIENTLY);
-  expect(await ops("audit")).toMatchObject({ ok: true, tables: 8, rounds: 7 });
+  expect(await ops("audit")).toMatchObject({ ok: true, tables: 7, rounds: 7 });
 }
 
 /** The runbook's steps, once the stack uses a backup in which session `dan` is open. */
@@ -258,7 +248,7 @@ export async function afterRestore({ call, tryCall, ops, seat, play, sweep, next
   writeFileSync(worksheet, readFileSync(worksheet, "utf8").replace(/,,n\/a$/m, ",1234,n/a"));
   expect(await ops("restore reconcile", worksheet)).toMatchObject({ stillFrozen: 0 });
   expect(await call(apiKey, "GET", "/v1/sessions/dan")).toMatchObject({ status: "closed", balance: 1234 });
-  await ops("restore release chips");
-  await vi.waitFor(() => seat(apiKey, "eve", PRIVATE, 10_000), PATIENTLY).then(play);
+  const released = await ops("restore release chips --stops-confirmed");
+  await vi.waitFor(() => seat(released.apiKey, "eve", PRIVATE, 10_000), PATIENTLY).then(play);
   expect(await ops("audit")).toMatchObject({ ok: true });
 }

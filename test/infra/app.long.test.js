@@ -41,7 +41,12 @@ describe("cdk synth", () => {
       protected: artifacts[name].properties.terminationProtection,
     });
     expect(summary("fairshoe-dev")).toEqual({ demo: true, protected: false });
-    expect(summary("fairshoe-prod")).toEqual({ demo: false, protected: true });
+  });
+
+  test("stops at a protected stage whose alarms no one would hear", () => {
+    const { status, stderr, stdout } = cdkSynth("--context", `config=${configFile({ stages: { prod: {} } })}`);
+    expect(status).not.toBe(0);
+    expect(stdout + stderr).toContain("No one would hear the alarms of fairshoe-prod");
   });
 
   test("stops at a bad config with its cause and no stack trace", () => {
@@ -93,7 +98,7 @@ describe("the config file", () => {
     [prod({ account: 123456789012 }), "stages.prod.account: Invalid input: expected string"],
     [prod({ region: "Ireland" }), "stages.prod.region: Expected a region such as eu-west-1"],
     [prod({ logRetentionDays: 10 }), "stages.prod.logRetentionDays: Invalid option: expected one of 1|3|5|7|14"],
-    [prod({ sweeperParts: 17 }), "stages.prod.sweeperParts: Too big"],
+    [prod({ sweeperParts: 1 }), "stages.prod.sweeperParts: Unknown field"],
     [prod({ throttle: { rate: 10 } }), "stages.prod.throttle.burst: Missing"],
     [prod({ memoryMb: 512.5 }), "stages.prod.memoryMb: Expected a whole number"],
     [

@@ -33,9 +33,14 @@ describe("the template", () => {
     expect(JSON.stringify(distribution.Origins[0].DomainName)).toContain('"FairshoeApiHttp313958B0","ApiEndpoint"');
     expect(distribution.DefaultCacheBehavior).toMatchObject({
       AllowedMethods: expect.arrayContaining(["GET", "POST", "PUT", "DELETE", "OPTIONS"]),
-      // AWS's managed policies CachingDisabled and AllViewerExceptHostHeader.
+      // AWS's managed policy CachingDisabled.
       CachePolicyId: "4135ea2d-6df8-44a3-9df3-4b5a84be39ad",
-      OriginRequestPolicyId: "b689b0a8-53d0-40ab-baf2-68738e2966ac",
+    });
+    expect(distribution.IPV6Enabled).toBe(false);
+    expect(template.all("CloudFront::OriginRequestPolicy")[0].OriginRequestPolicyConfig).toMatchObject({
+      HeadersConfig: { HeaderBehavior: "allExcept", Headers: ["host"] },
+      QueryStringsConfig: { QueryStringBehavior: "all" },
+      CookiesConfig: { CookieBehavior: "none" },
     });
     expect(distribution.CustomErrorResponses).toContainEqual({ ErrorCode: 503, ErrorCachingMinTTL: 0 });
   });

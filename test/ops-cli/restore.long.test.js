@@ -5,7 +5,7 @@ import { afterAll, beforeAll, expect, test } from "vitest";
 import { verify } from "../../dist/lib/verify.js";
 import { rawTable } from "../support/raw-table.js";
 import { startServer, temporaryFolder } from "../support/server.js";
-import { backend, demoPlayer, holding, ok, QUICK_GAMES, until } from "../support/sitting.js";
+import { backend, demoPlayer, holding, ok, QUICK_GAMES } from "../support/sitting.js";
 import { opsCli } from "./run.js";
 
 const worksheet = join(temporaryFolder(), "worksheet.csv");
@@ -51,7 +51,7 @@ afterAll(() => server.stop());
 
 const codeOf = async (pending) => (await pending).body.code;
 const newSession = (partner) =>
-  partner.call("PUT", "/v1/sessions/new", { player: "owed", game: "punto-banco", currency: "USD" });
+  partner.call("PUT", "/v1/sessions/new", { player: "owed", game: "punto-banco", currency: "USD", dealing: "open" });
 function betOnSeenKey() {
   const { round, commitment, winner, entropy: clientSeed } = verify(lostRound).records[0];
   return seats.cashed.call("POST", "/rounds", { round, commitment, clientSeed, bets: { [winner]: 2500 } });
@@ -116,18 +116,25 @@ test("reconciling closes each table at the agreed amounts, and pays each debit o
 
 test("a key that a player has seen is never dealt again, and the transcript says why", async () => {
   expect(await codeOf(betOnSeenKey())).toBe("session-closed");
-  const verdict = verify(await seats.cashed.transcript());
+  const verdict = verify(await seats.cashed.transcript(), {
+    keys: await ok(server.call("GET", "/.well-known/jwks.json")),
+  });
   expect(verdict).toMatchObject({ ok: true, warnings: [expect.stringContaining("restored from a backup")] });
   expect(verdict.records.map(({ type }) => type)).toEqual(["offer", "receipt", "reveal"]);
 });
 
 test("a partner plays again once released, under transaction ids that its wallet has not seen", async () => {
   expect(await codeOf(newSession(seamless))).toBe("table-frozen");
-  expect((await ops.json("restore release sandbox")).partner.status).toBe("active");
-  const { body } = await until(async () => {
-    const answer = await newSession(seamless);
-    return answer.status === 201 && answer;
-  });
+  const stop = { scope: "player", target: "barred", stopped: true, reason: "Set again" };
+  const { id } = await ok(seamless.call("PUT", "/v1/stops", stop));
+  expect(await codeOf(seamless.call("PUT", "/v1/stops", { ...stop, stopped: false, id }))).toBe("table-frozen");
+  expect(await ops.refused("restore release sandbox")).toContain("--stops-confirmed");
+
+  const { partner, apiKey } = await ops.json("restore release sandbox --stops-confirmed");
+  expect([partner.status, partner.keys.length]).toEqual(["active", 1]);
+  expect(await ops.json("restore release sandbox --stops-confirmed")).toEqual({ partner });
+  const body = await ok(newSession(backend(server, apiKey)));
+  expect(await codeOf(newSession(seamless))).toBe("unauthorized");
   const before = await server.wallet.ledger();
   await holding(server, body).play();
   expect((await server.wallet.ledger()).slice(before.length)).toMatchObject([{ moved: -2500 }, { type: "credit" }]);

@@ -1,4 +1,5 @@
 // `--stack`, against a loopback stand-in for Lambda's Invoke that runs the real ops bundle with a deployment's settings.
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import dynalite from "dynalite";
 import { afterAll, beforeAll, beforeEach, expect, test } from "vitest";
@@ -9,15 +10,17 @@ import { listen, readBody, sendJson, serverFor } from "../../infra/local/http.ts
 import { secretsManager } from "../../infra/local/secrets.ts";
 import { ensureTable } from "../../infra/local/store.ts";
 import { loadGames } from "../../shared/contract/game-file.ts";
-import { rawTable } from "../support/raw-table.js";
-import { temporaryFolder } from "../support/server.js";
+import { dataOf, rawTable, withData } from "../support/raw-table.js";
+import { cli, temporaryFolder } from "../support/server.js";
 import { opsCli } from "./run.js";
 
 const STACK = "fairshoe-prod";
 const servers = [];
-let url, env, ops, store, invocations;
+let url, env, functions, ops, store, invocations;
 /** Each takes the place of one answer, after the function has run. */
 let mishaps;
+/** Each is the status and type of an error that Lambda gives before it runs anything. */
+let refusals;
 
 function serve(server) {
   servers.push(server);
@@ -32,6 +35,8 @@ function lambdaApi(opsFunction) {
       response.setHeader("x-amzn-errortype", "ResourceNotFoundException");
       return sendJson(response, 404, { Type: "User", Message: "Function not found" });
     }
+    const [status, type] = refusals.shift() ?? [];
+    if (status) return sendJson(response.setHeader("x-amzn-errortype", type), status, { message: "Not now" });
     const result = await opsFunction.invoke(event);
     return mishaps.length > 0 ? mishaps.shift()(response) : sendJson(response, 200, result);
   };
@@ -42,7 +47,7 @@ beforeAll(async () => {
   folder.write("settings.json", { stage: "prod", games: loadGames(), local: false });
   store = await serve(dynalite({ createTableMs: 0 }));
   await ensureTable(store, "prod");
-  const functions = localFunctions({
+  functions = localFunctions({
     built: new URL("../../dist/", import.meta.url),
     table: "prod",
     settingsFile: folder.path("settings.json"),
@@ -63,7 +68,7 @@ beforeAll(async () => {
   ops = opsCli(["--stack", STACK, "--region", "eu-west-1"], env);
 });
 beforeEach(() => {
-  [invocations, mishaps] = [[], []];
+  [invocations, mishaps, refusals] = [[], [], []];
 });
 afterAll(() => {
   for (const server of servers) server.close();
@@ -103,9 +108,59 @@ test("after a lost reply a read is sent again, and a change is not", async () =>
   expect(partners[0].keys).toHaveLength(2);
 });
 
+test("an emergency stop waits out a function that is waking or throttled, and runs once", async () => {
+  refusals = [
+    [502, "ResourceNotReadyException"],
+    [409, "ResourceConflictException"],
+    [429, "TooManyRequestsException"],
+  ];
+  expect(await ops.text("stop --all --reason Flood")).toMatch(`On the stack ${STACK} in eu-west-1:\nStopped the whole`);
+  expect(invocations).toHaveLength(4);
+  expect((await ops.json("stops --all")).history).toHaveLength(1);
+});
+
+test("a profile with mfa_serial asks for its code once, though the command both reads and writes", async () => {
+  const asked = [];
+  const sts = await serve(
+    serverFor(async (request, response) => {
+      asked.push(new URLSearchParams(await readBody(request)).get("TokenCode"));
+      const keys =
+        "<AccessKeyId>assumed</AccessKeyId><SecretAccessKey>dummy</SecretAccessKey><SessionToken>t</SessionToken>";
+      response.end(
+        `<AssumeRoleResponse><AssumeRoleResult><Credentials>${keys}</Credentials></AssumeRoleResult></AssumeRoleResponse>`,
+      );
+    }),
+  );
+  const AWS_CONFIG_FILE = join(temporaryFolder(), "config");
+  const profiles = [
+    "[profile own]\naws_access_key_id=own\naws_secret_access_key=dummy",
+    "[profile admin]\nsource_profile=own\nrole_arn=arn:aws:iam::123456789012:role/admin\nmfa_serial=phone",
+  ];
+  writeFileSync(AWS_CONFIG_FILE, profiles.join("\n"));
+  const keyless = { ...env, AWS_ACCESS_KEY_ID: undefined, AWS_SECRET_ACCESS_KEY: undefined };
+  const { code, stderr } = await cli(`resume --all --reason Over --stack ${STACK} --region eu-west-1`.split(" "), {
+    input: "123456\n",
+    env: { ...keyless, AWS_CONFIG_FILE, AWS_PROFILE: "admin", AWS_ENDPOINT_URL_STS: sts },
+  });
+  expect([code, stderr, asked]).toEqual([0, "MFA code for phone: ", ["123456"]]);
+  expect(invocations).toMatchObject(Array(2).fill({ authorization: expect.stringContaining("Credential=assumed/") }));
+});
+
+test("a deployment's migrations wait until no call to the release before can still be running", async () => {
+  const raw = rawTable({ store, table: "prod" });
+  const [profile] = await raw.scan("partner#acme");
+  await raw.put([withData(profile, { ...dataOf(profile), firstFormat: undefined })]);
+  expect(await functions.migrate.invoke({})).toEqual({ PendingMigrations: 3 });
+  const [progress] = await raw.scan("migration#");
+  await raw.put([withData(progress, { ...dataOf(progress), since: Date.now() - 120_000 })]);
+  expect(await functions.migrate.invoke({})).toEqual({ PendingMigrations: 0 });
+});
+
 test("a function that crashes is reported, though Lambda answers 200", async () => {
   mishaps = [crash];
-  expect(await ops.refused("tables")).toContain(`The command failed: ${STACK}-ops: Timed out`);
+  expect(await ops.refused("tables")).toContain(
+    `The command failed on the stack ${STACK} in eu-west-1: ${STACK}-ops: Timed out`,
+  );
 });
 
 test("an audit that is cut off keeps its findings, and goes on from the cursor that it prints", async () => {

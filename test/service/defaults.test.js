@@ -20,7 +20,9 @@ beforeAll(async () => {
   ops = opsCli(["--url", server.url]);
   const currencies = "USD:2,HUF:2,IQD:3,MGA:2,ETH:2,JPY:2,XAU:0,MBTC:5:mBTC";
   const created = await ops.run("partner create acme --json --ceilings ETH:2000 --currencies", currencies);
-  expect(created.stderr).toBe("Warning: ISO 4217 gives JPY 0 decimals, and this partner has 2 for good.\n");
+  expect(created.stderr).toBe(
+    `Warning: ISO 4217 gives JPY 0 decimals, and this partner has 2 for good.\nOn the local server at ${server.url}:\n`,
+  );
   expect(JSON.parse(created.stdout).withoutLimits).toEqual(["ETH", "JPY", "XAU", "MBTC"]);
   house = backend(server, JSON.parse(created.stdout).apiKey);
 });

@@ -70,7 +70,6 @@ test("a stop lapses at its end", async () => {
 test("neither side lifts the other's stop, and the command line finds the id of ops' own", async () => {
   const [house, ops] = [await newPartner("both"), opsCli(["--url", server.url])];
   const byOps = await ops.json("stop both --player ann --reason Review --until", inDays(1));
-  expect(byOps.where).toBe(`the local server at ${server.url}`);
   expect((await house.lift("ann", byOps.id)).body.code).toBe("forbidden");
   const own = await ok(house.stop("ann"));
   expect(await ok(house.lift("ann", own.id))).toMatchObject({ id: byOps.id, stopped: true, by: "ops" });

@@ -4,7 +4,7 @@ import type { Ops, Target } from "./connect.ts";
 
 /** What a command has to say. `failed` makes it exit with 1. */
 export interface Report {
-  data: object;
+  data: unknown;
   text: string;
   failed?: boolean;
 }
@@ -28,7 +28,8 @@ export function opsAction<Args extends unknown[], Options = unknown>(
         where = changed;
       });
       const { data, text, failed } = await act(ops, command.processedArgs as Args, options as Options);
-      print(options, { ...data, where }, () => (where ? `On ${where}:\n${text}` : text));
+      if (where) (options.json ? console.error : console.log)(`On ${where}:`);
+      print(options, data, () => text);
       if (failed) process.exitCode = 1;
     });
 }
