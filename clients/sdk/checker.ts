@@ -3,43 +3,46 @@ import type * as z from "zod/mini";
 import { keysOf } from "../../shared/contract/build-answers.ts";
 import { parse } from "../../shared/contract/parse.ts";
 import { requireKnownVersion } from "../../shared/contract/record-versions.ts";
-import { Jwks, type Signed } from "../../shared/contract/records.ts";
+import type { Jwks, Signed } from "../../shared/contract/records.ts";
 import type { VerifyBeacon } from "../../shared/fairness/beacon.ts";
 import { toHex } from "../../shared/fairness/encoding.ts";
-import { openRecord } from "../../shared/fairness/jws.ts";
+import { checkSignature, openRecord } from "../../shared/fairness/jws.ts";
 import type { Crypto } from "../../shared/fairness/verify/check-record.ts";
 import { evidenceIn } from "../../shared/fairness/verify/evidence.ts";
+import type { Fact } from "../../shared/fairness/verify/findings.ts";
+import { readKeys } from "../../shared/fairness/verify/keys.ts";
+import { openLocks } from "../../shared/fairness/verify/locks.ts";
 import { Mismatch } from "../../shared/fairness/verify/mismatch.ts";
+import { aboutKeys } from "../../shared/fairness/verify/observe.ts";
 import { beaconNamedBy } from "../../shared/fairness/verify/values.ts";
 import type { Failure, Passed } from "../../shared/fairness/verify/verdict.ts";
-import { verifyOpeningLocks } from "../../shared/fairness/verify/verify.ts";
+import { verifyEvidence } from "../../shared/fairness/verify/verify.ts";
 import { InputError, NeedsUpgrade } from "../../shared/input-error.ts";
 import { openLock, portableCrypto } from "./crypto.ts";
 import { VerificationError } from "./errors.ts";
+import type { Journal } from "./journal.ts";
+import { report } from "./surprises.ts";
 import { sleep, type Transport } from "./transport.ts";
 
+/** An answer that passed. As JSON, `evidence` is a file for the verifier page or `fairshoe verify`. */
+export type Checked<Answer> = Answer & { verdict: Passed; evidence: object };
+
 /** Runs a check of the SDK's own, and attaches the evidence if it fails. */
-export function insist<T>(what: string, evidence: object, check: () => T): T {
+export function insist<T>(what: string, evidence: object | (() => object), check: () => T): T {
   try {
     return check();
   } catch (error) {
     if (error instanceof NeedsUpgrade || !(error instanceof Mismatch || error instanceof InputError)) throw error;
-    const failure: Failure = {
-      code: "sequence",
-      field: error instanceof Mismatch ? error.field : "",
-      message: error.message,
-    };
-    throw new VerificationError(
-      { ok: false, signer: "trusted", failure },
-      evidence,
-      `${what} is wrong. ${error.message}`,
-    );
+    const { field = "", details } = error as Partial<Mismatch>;
+    const failure: Failure = { code: "sequence", field, ...details, message: error.message };
+    const file = typeof evidence === "function" ? evidence() : evidence;
+    throw new VerificationError({ ok: false, signer: "trusted", failure }, file, `${what} is wrong. ${error.message}`);
   }
 }
 
-/** Drops unknown fields too, so that nothing unchecked reaches the caller. */
+/** Drops unknown fields, so that nothing unchecked reaches the caller, and no house can write the device's own part. */
 export function shaped<T>(schema: z.ZodMiniType<T>, answer: unknown): T {
-  return insist("The answer", Object(answer), () => {
+  return insist("The answer", { answer }, () => {
     // The view of a later version may have bets and values that its schema here would call malformed.
     const { recordVersion, table } = Object(answer);
     requireKnownVersion(recordVersion ?? table?.recordVersion, "This table");
@@ -54,14 +57,15 @@ const PASSES_KEPT = 2000;
 
 export class Checker {
   readonly crypto: Crypto;
-  readonly pinned: boolean;
+  readonly #isPinned: boolean;
+  readonly #journal: Journal;
   readonly #transport: Transport;
   /** Each round is checked with its shoe's earlier records, whose signatures need checking only once. */
   readonly #passes = new Set<string>();
   #keys: Jwks;
   #verifyBeacon?: VerifyBeacon;
 
-  constructor(transport: Transport, keys?: Jwks) {
+  constructor(transport: Transport, journal: Journal, keys?: Jwks) {
     const portable = portableCrypto((...given) =>
       this.#once(JSON.stringify(given), () => this.#verifyBeacon?.(...given) ?? false),
     );
@@ -73,8 +77,9 @@ export class Checker {
         ),
     };
     this.#transport = transport;
-    this.pinned = keys !== undefined;
-    this.#keys = keys ?? { keys: [] };
+    this.#journal = journal;
+    this.#isPinned = keys !== undefined;
+    this.#keys = keys ? readKeys(portable, keys, "The keys option") : { keys: [] };
   }
 
   get keys(): Jwks {
@@ -93,12 +98,40 @@ export class Checker {
       ...held.flatMap(({ offer, accepted }) => [offer, accepted ?? offer]),
     ];
     const signed = insist("A record", file, () => [...new Set(all)].map(openRecord));
-    await this.#loadKeys(signed);
-    await this.#checkBeacons(signed);
-    const verdict = await verifyOpeningLocks(this.crypto, openLock, found, { keys: this.#keys, ownDevice: true });
+    const verdict = verifyEvidence(await this.ready(signed), found, { keys: this.#keys, ownDevice: true });
     const evidence = { ...file, keys: keysOf(signed, this.#keys.keys) };
     if (!verdict.ok) throw new VerificationError(verdict, evidence);
+    this.#noteSigners(signed);
     return { verdict, evidence };
+  }
+
+  /** Fetches and works out all that the checks of these records need, since they are synchronous. */
+  async ready(signed: Signed[]): Promise<Crypto> {
+    await this.#loadKeys(signed);
+    await this.#checkBeacons(signed);
+    return openLocks(
+      this.crypto,
+      openLock,
+      signed.map(({ payload }) => payload),
+    );
+  }
+
+  authenticate(signed: Signed): void {
+    checkSignature(this.crypto.verifySignature, this.#keys.keys, signed);
+  }
+
+  /** The keys that were published when the session began are expected, and so are pinned ones. */
+  #noteSigners(signed: Signed[]): void {
+    const { keys } = this.#keys;
+    const used = keys.filter(({ kid }) => signed.some((one) => one.kid === kid));
+    this.#journal.update((saved) => {
+      const { kids = keys.map(({ kid }) => kid) } = saved;
+      const fresh = this.#isPinned ? [] : used.map(({ kid }) => kid).filter((kid) => !kids.includes(kid));
+      const news = fresh.map(
+        (kid): Fact => ({ code: "new-key", kid, round: signed.find((one) => one.kid === kid)?.payload.round }),
+      );
+      return { ...report(saved, ...news, ...aboutKeys(used)), kids: fresh.length > 0 ? [...kids, ...fresh] : kids };
+    });
   }
 
   #once(id: string, check: () => boolean): boolean {
@@ -111,8 +144,9 @@ export class Checker {
 
   /** A key that is new to us means a rotation, or a forgery that the verifier will name. */
   async #loadKeys(signed: Signed[]): Promise<void> {
-    if (this.pinned || signed.every(({ kid }) => this.#keys.keys.some((key) => key.kid === kid))) return;
-    const { keys } = shaped(Jwks, (await this.#transport.send("getKeys")).body);
+    if (this.#isPinned || signed.every(({ kid }) => this.#keys.keys.some((key) => key.kid === kid))) return;
+    const { body } = await this.#transport.send("getKeys");
+    const { keys } = insist("The service's key set", { answer: body }, () => readKeys(this.crypto, body, "It"));
     // A key that the house stops publishing still shows what it signed.
     const dropped = this.#keys.keys.filter(({ kid }) => keys.every((key) => key.kid !== kid));
     this.#keys = { keys: [...dropped, ...keys] };

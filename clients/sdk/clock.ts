@@ -1,3 +1,6 @@
+/** Half of the least time between the close of betting and its beacon. */
+const AGREE_MS = 1000;
+
 /**
  * The service's time, learnt from the `Date` header of its answers. It is the house's word: show deadlines by it, but
  * never let it excuse the house.
@@ -5,8 +8,10 @@
 export class ServiceClock {
   /** The service's time less this device's. It stays 0 for as long as the answers fit the device's clock. */
   offsetMs = 0;
-  /** The offset after the first answer, when the house had seen no bet to react to. */
-  firstOffsetMs?: number;
+
+  get differs(): boolean {
+    return Math.abs(this.offsetMs) > AGREE_MS;
+  }
 
   now(): number {
     return Date.now() + this.offsetMs;
@@ -20,6 +25,5 @@ export class ServiceClock {
     const least = stamped - Date.now();
     const most = stamped + 1000 - sentAt;
     this.offsetMs = Math.min(Math.max(this.offsetMs, least), most);
-    this.firstOffsetMs ??= this.offsetMs;
   }
 }

@@ -4,6 +4,7 @@ import { sha256, sha512 } from "@noble/hashes/sha2.js";
 import type { VerifyBeacon } from "../../shared/fairness/beacon.ts";
 import type { Crypto } from "../../shared/fairness/verify/check-record.ts";
 import type { OpenLock } from "../../shared/fairness/verify/locks.ts";
+import type { MakeLock } from "./locksmith.ts";
 
 // This small edition of noble's Ed25519 keeps the client light, and takes its hash from the caller.
 ed25519.hashes.sha512 = sha512;
@@ -18,6 +19,10 @@ export function portableCrypto(verifyBeacon: VerifyBeacon): Crypto {
     verifyBeacon,
   };
 }
+
+/** Makes a sealed bet's lock. Call it in a worker, from your own `makeLock`. */
+export const lockTo: MakeLock = async (chain, round, secret) =>
+  (await import("../../shared/fairness/timelock.ts")).lockTo(chain, round, secret);
 
 export const openLock: OpenLock = async (beaconSignature, lock) =>
   (await import("../../shared/fairness/timelock.ts")).openLock(beaconSignature, lock);

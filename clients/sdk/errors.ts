@@ -7,17 +7,34 @@ import type {
   SealedAcceptance,
   VoidRound,
 } from "../../shared/contract/answers.ts";
-import type { ErrorCode, WalletCode } from "../../shared/contract/errors.ts";
+import { type ErrorCode, FINAL_CODES, type WalletCode } from "../../shared/contract/errors.ts";
 import { describeFailure } from "../../shared/fairness/verify/explain.ts";
 import type { Failed } from "../../shared/fairness/verify/verdict.ts";
-import type { Checked } from "./checked.ts";
+import type { Checked } from "./checker.ts";
 
 export class FairshoeError extends Error {
   override name = "FairshoeError";
 }
 
+/** A request that got no good answer. */
+export abstract class RequestError extends FairshoeError {
+  abstract readonly status?: number | undefined;
+  /** An earlier try of the same request got no clear answer, and may have taken effect. */
+  retried = false;
+
+  /**
+   * The request surely had no effect: the service looked at its log and refused, or the only try was turned away.
+   * If you sent the same request in an earlier call, only a code in `FINAL_CODES` speaks for that one too.
+   */
+  get nothingMoved(): boolean {
+    if (this instanceof ApiError && FINAL_CODES.includes(this.code)) return true;
+    const { status = 0 } = this;
+    return !this.retried && status >= 400 && status < 500 && status !== 429;
+  }
+}
+
 /** The service answered with a problem. */
-export class ApiError extends FairshoeError {
+export class ApiError extends RequestError {
   override name = "ApiError";
   readonly code: ErrorCode;
   readonly status: number;
@@ -27,8 +44,6 @@ export class ApiError extends FairshoeError {
   /** Why the wallet refused, if it gave one of the four known reasons. */
   readonly walletCode?: WalletCode;
   readonly problem: Problem;
-  /** An earlier try of the same request got no clear answer, and may have taken effect. */
-  retried = false;
 
   constructor(problem: Problem, retryAfterSeconds?: number) {
     super(`${problem.title}. ${problem.detail}`);
@@ -43,7 +58,7 @@ export class ApiError extends FairshoeError {
 }
 
 /** No answer came from the service, so the request may or may not have taken effect. */
-export class ConnectionError extends FairshoeError {
+export class ConnectionError extends RequestError {
   override name = "ConnectionError";
   /** Set when something other than the service answered, such as a gateway. */
   readonly status?: number;
@@ -115,6 +130,20 @@ export class LateAcceptanceError extends FairshoeError {
   }
 }
 
+/** No shared bet was sent, since this device could not tell whether its acceptance came before the beacon. */
+export class ClockError extends FairshoeError {
+  override name = "ClockError";
+  /** The service's time less this device's. */
+  readonly offsetMs: number;
+
+  constructor(offsetMs: number) {
+    super(
+      `This device's clock and the service's differ by ${Math.round(Math.abs(offsetMs) / 1000)} s, so a shared round could not be proved. Set the clock, or pass allowUntimedBets (or --allow-untimed-bets).`,
+    );
+    this.offsetMs = offsetMs;
+  }
+}
+
 /** An earlier bet has had no answer yet, and `resume()` must get one first. */
 export class PendingBetError extends FairshoeError {
   override name = "PendingBetError";
@@ -124,6 +153,10 @@ export class PendingBetError extends FairshoeError {
 export function isTransient(error: unknown): error is ApiError | ConnectionError {
   if (!(error instanceof ApiError || error instanceof ConnectionError)) return false;
   return error.status === undefined || error.status === 429 || error.status >= 500;
+}
+
+export function isRefusal(error: unknown): error is ApiError | ConnectionError {
+  return error instanceof RequestError && error.nothingMoved;
 }
 
 export function requireDealt(round: Checked<PastRound>): Checked<Round> {

@@ -11,7 +11,7 @@ export type {
   Transcript,
   VoidRound,
 } from "../../shared/contract/answers.ts";
-export type { ErrorCode, WalletCode } from "../../shared/contract/errors.ts";
+export { type ErrorCode, FINAL_CODES, type WalletCode } from "../../shared/contract/errors.ts";
 export type { PageOptions } from "../../shared/contract/page-options.ts";
 export type {
   DailyReport,
@@ -26,18 +26,20 @@ export type {
   StopList,
   Transfer,
 } from "../../shared/contract/partner-answers.ts";
-export type { Jwks } from "../../shared/contract/records.ts";
+export type { Dealing, Jwks } from "../../shared/contract/records.ts";
 export type { SessionClosed } from "../../shared/contract/session-event.ts";
 export type { PaymentReport, RoundReport, SessionPage, TablePage } from "../../shared/contract/support-answers.ts";
 export type { WalletAnswer, WalletCall } from "../../shared/contract/wallet.ts";
-export type { Finding } from "../../shared/fairness/verify/findings.ts";
+export type { Fact, Finding } from "../../shared/fairness/verify/findings.ts";
 export type { Cards } from "../../shared/fairness/verify/values.ts";
 export type { Failed, Passed, Verdict } from "../../shared/fairness/verify/verdict.ts";
 export { InputError, NeedsUpgrade } from "../../shared/input-error.ts";
 export type { Stakes } from "../../shared/rules/settle.ts";
-export type { Checked } from "./checked.ts";
+export type { Checked } from "./checker.ts";
+export { lockTo } from "./crypto.ts";
 export {
   ApiError,
+  ClockError,
   ConnectionError,
   FairshoeError,
   ForfeitError,
@@ -46,10 +48,28 @@ export {
   VerificationError,
   VoidError,
 } from "./errors.ts";
-export { type EmbeddedTable, embedTable, type FrameEvent } from "./host.ts";
-export { MAX_TYPED_SEED_BYTES, type UnansweredBet } from "./journal.ts";
+export { type EmbeddedTable, embedTable, type FrameEvent, type HostCommand, PROTOCOL } from "./host.ts";
+export { type Grant, grantIn, type StorageOptions } from "./journal.ts";
 export type { MakeLock } from "./locksmith.ts";
-export { listGames, openTable, parseLaunchUrl, savedAcceptances, startDemo, type TableAccess } from "./open.ts";
+export {
+  listGames,
+  openTable,
+  parseLaunchUrl,
+  savedAcceptances,
+  savedFailures,
+  startDemo,
+  type TableAccess,
+} from "./open.ts";
 export { type CsvPage, type DailyFilter, Partner, type PartnerOptions, type RecordsFilter } from "./partner.ts";
-export type { SeedStorage } from "./storage.ts";
-export type { FollowOptions, PendingBet, PlayOptions, Table, TableEvent, TableOptions } from "./table.ts";
+export type { BetState, PendingBet, TableState, UnansweredBet } from "./state.ts";
+export type { Locks, SeedStorage } from "./storage.ts";
+export {
+  type FollowOptions,
+  type HistoryQuery,
+  MAX_TYPED_SEED_BYTES,
+  type PlayOptions,
+  type Table,
+  type TableEvent,
+  type TableOptions,
+} from "./table.ts";
+export type { Hands } from "./view.ts";

@@ -1,201 +1,217 @@
-// What the player holds, apart from the house. It is saved before each bet is sent.
+// All that a device knows of one seat, apart from the house. Its tabs share it.
 import * as z from "zod/mini";
-import { ClientSeed, Hex32, MAX_CLIENT_SEED_BYTES } from "../../shared/contract/fields.ts";
-import { parseInput } from "../../shared/contract/parse.ts";
-import type { Payload, PayloadOf } from "../../shared/contract/records.ts";
-import { fromBase64Url, toHex } from "../../shared/fairness/encoding.ts";
-import type { Hashing } from "../../shared/fairness/hashing.ts";
+import { ClientSeed, Hex32 } from "../../shared/contract/fields.ts";
+import { Jwks, type PayloadOf } from "../../shared/contract/records.ts";
+import { fromBase64Url } from "../../shared/fairness/encoding.ts";
 import { openRecord } from "../../shared/fairness/jws.ts";
-import { Held, Note, Untimely } from "../../shared/fairness/verify/notes.ts";
-import { valueUndealt } from "../../shared/fairness/verify/values.ts";
-import { InputError } from "../../shared/input-error.ts";
-import type { Stakes } from "../../shared/rules/settle.ts";
-import { OpenBets } from "./open-bets.ts";
-import { readStored, type SeedStorage } from "./storage.ts";
+import type { Fact } from "../../shared/fairness/verify/findings.ts";
+import { Held, Untimely } from "../../shared/fairness/verify/notes.ts";
+import { type OldItem, oldItems } from "./old-journals.ts";
+import {
+  browserStorage,
+  Item,
+  JOURNAL_VERSION,
+  type Locks,
+  locksFor,
+  memoryStorage,
+  type SeedStorage,
+} from "./storage.ts";
 
-/** A bet that the house saw and did not deal. */
-export interface UnansweredBet {
-  round: number;
-  shoe: number;
-  bets: Stakes;
-  /** The code of the refusal, which is `round-void` for a void and `lock-expired` for a sealed bet never taken. */
-  code: string;
-  /** Known once the coup's key is out, by a later deal or a reveal. A sealed bet never has one. */
-  wouldHaveReturned?: number;
-}
-
-const Taken = z.object({
+const Bet = z.object({
   held: Held,
   shoe: z.int(),
+  /** A shared bet's acceptance. A sealed bet's is in `held`. */
   accepted: z.optional(z.string()),
-  /** Release 1 reads only `late`, so it is set for every kind of `untimely`. */
-  late: z.optional(z.boolean()),
+  /** What the acceptance was checked against. The house may stop publishing that key. */
+  keys: z.optional(Jwks),
+  /** When a sealed bet's lock is due, by this device's clock. */
+  dueAt: z.optional(z.number()),
+  /** The device was still waiting for the acceptance when the lock came due. */
+  waited: z.optional(z.boolean()),
   untimely: z.optional(Untimely),
-  settled: z.optional(z.boolean()),
+  /** The chain has gone past this bet, and no caller has been told the outcome yet. */
+  ended: z.optional(z.boolean()),
 });
-export type Taken = z.infer<typeof Taken>;
+export type Bet = z.infer<typeof Bet>;
 
-export function untimelyIn({ late, untimely }: Pick<Taken, "late" | "untimely">): Untimely | undefined {
-  return untimely ?? (late ? "late-acceptance" : undefined);
-}
+const Refused = z.extend(Bet, {
+  code: z.string(),
+  /** When the device learnt of it. */
+  at: z.number(),
+  /** The house could know the result by then. At a shared table, only the round's end tells. */
+  informed: z.optional(z.boolean()),
+  returned: z.optional(z.int()),
+});
+export type Refused = z.infer<typeof Refused>;
 
-const Saved = z.object({
-  /** 2 once it holds a sealed bet, which release 1 must not try to read. */
-  version: z.literal([1, 2]),
-  /** The latest offer that passed its checks. */
-  offer: z.optional(z.string()),
+const version = z.literal(JOURNAL_VERSION);
+
+/** Written before each bet is sent, so it stays small. */
+const Current = z.object({
+  version,
+  touchedAt: z.number(),
+  /** The chain's last few records. */
+  head: z.array(z.string()),
+  /** The seat's last receipt or forfeit. */
+  receipt: z.optional(z.string()),
+  wallet: z.optional(z.enum(["transfer", "seamless"])),
+  /** The last balance that the house stated with no stake under way. */
+  balance: z.optional(z.int()),
   typedSeed: z.string(),
-  seed: z.optional(z.object({ commitment: Hex32, clientSeed: ClientSeed })),
-  pending: z.optional(Held),
-  taken: z.array(Taken),
-  unanswered: z.array(z.object({ held: Held, shoe: z.int(), code: z.string(), returned: z.optional(z.int()) })),
+  /** The client seed of an open table's undealt coup. */
+  seed: z.optional(z.object({ shoe: z.int(), commitment: Hex32, clientSeed: ClientSeed })),
   /** The last shoe that this device asked to end. */
   asked: z.optional(z.int()),
-  /** The signing keys that this session has come to know. */
   kids: z.optional(z.array(z.string())),
-  /** Reveals that were not asked for, and keys that were new. */
-  notes: z.optional(z.array(Note)),
+  /** At most one, unless the journals of several tabs were joined. */
+  open: z.array(Bet),
+  refused: z.array(Refused),
+  facts: z.array(z.custom<Fact>((fact) => typeof Object(fact).code === "string")),
 });
-type Saved = z.infer<typeof Saved>;
+const Past = z.object({
+  version,
+  settled: z.array(Bet),
+  /** The evidence of each answer that failed a check. */
+  failures: z.array(z.looseObject({})),
+});
+export type Saved = Readonly<z.infer<typeof Current> & z.infer<typeof Past>>;
 
-const EMPTY: Saved = { version: 1, typedSeed: "", taken: [], unanswered: [] };
-const FRESH_BYTES = 16;
-export const MAX_TYPED_SEED_BYTES = MAX_CLIENT_SEED_BYTES - 2 * FRESH_BYTES - 1;
-/** These bounds keep a journal under 1 MB. */
-const SHOES_KEPT = 2;
-const UNANSWERED_KEPT = 50;
-const NOTES_KEPT = 50;
+export interface StorageOptions {
+  /** Where the device keeps its bets and proofs, for all of its tabs. Default: `localStorage`, or else memory. */
+  storage?: SeedStorage | undefined;
+  /** Takes the place of `storage`, from which an earlier journal is then moved. */
+  lastingStorage?: SeedStorage | undefined;
+  /** Gives the seat to one tab at a time. Default: `navigator.locks`, or else a queue in this process. */
+  locks?: Locks | undefined;
+}
 
-export const offerIn = (jws: string): PayloadOf<"offer"> => openRecord(jws).payload as PayloadOf<"offer">;
+/** What a player's token says of itself. It is not checked here. */
+export interface Grant {
+  partner: string;
+  table: string;
+  session: string;
+  scope: "play" | "read";
+  expiresAt?: number;
+}
 
-/**
- * One journal for each session, since seats are reused. The token names the session, and unlike the table's view
- * it is not the house's to change when it would like a bet forgotten.
- */
-export function journalKey({ url, table, token }: { url: string; table: string; token: string }): string {
+/** Undefined for a damaged token. */
+export function grantIn(token: string): Grant | undefined {
   try {
-    const { partner, session } = JSON.parse(new TextDecoder().decode(fromBase64Url(token.split(".")[1] ?? "")));
-    return `fairshoe:${url}/${partner}/${table}/${session}`;
+    return JSON.parse(new TextDecoder().decode(fromBase64Url(token.split(".")[1] ?? "")));
   } catch {
-    // Nothing is stored for a damaged token, and the service will say what is wrong with it.
-    return `fairshoe:${url}`;
+    return undefined;
   }
 }
 
-export class Journal {
-  readonly openBets: OpenBets;
-  #saved: Saved;
-  readonly #key: string;
-  readonly #storage?: SeedStorage;
+export const offerIn = (jws: string): PayloadOf<"offer"> => openRecord(jws).payload as PayloadOf<"offer">;
+export const acceptanceOf = (bet: Bet): string | undefined => bet.accepted ?? bet.held.accepted;
+export const isSame = (one: Bet, other: Bet): boolean =>
+  JSON.stringify(one.held.request) === JSON.stringify(other.held.request);
 
-  constructor(key: string, storage?: SeedStorage, lastingStorage = storage) {
-    this.openBets = new OpenBets(key, lastingStorage);
-    this.#saved = readStored(Saved, key, storage) ?? EMPTY;
-    this.#key = key;
-    this.#storage = storage;
-  }
+const PREFIX = "fairshoe:";
+const PAST = "/past";
+const HOUR_MS = 3_600_000;
+const KEPT_MS = 7 * 24 * HOUR_MS;
 
-  get saved(): Readonly<Saved> {
-    return this.#saved;
-  }
-
-  /** The bet that has been sent, and has no final answer yet. */
-  get pending(): Held | undefined {
-    return this.#saved.pending ?? this.openBets.all[0]?.held;
-  }
-
-  /** The bets that the house has accepted or settled. */
-  get taken(): Taken[] {
-    const accepted = this.openBets.all.filter(({ held }) => held.accepted);
-    const open = accepted.map(({ held, untimely }) => ({ held, untimely, shoe: offerIn(held.offer).shoe }));
-    return [...this.#saved.taken, ...open];
-  }
-
-  get unanswered(): UnansweredBet[] {
-    return this.#saved.unanswered.map(({ held: { request }, shoe, code, returned }) => ({
-      round: request.round,
-      shoe,
-      bets: request.bets,
-      code,
-      wouldHaveReturned: returned,
-    }));
-  }
-
-  save(changes: Partial<Saved>): void {
-    const saved = { ...this.#saved, ...changes };
-    if ([...saved.taken, ...saved.unanswered].some(({ held }) => held.request.seal)) saved.version = 2;
-    this.#storage?.setItem(this.#key, JSON.stringify(saved));
-    this.#saved = saved;
-  }
-
-  setTypedSeed(typedSeed: string): void {
-    if (new TextEncoder().encode(typedSeed).length > MAX_TYPED_SEED_BYTES)
-      throw new InputError(`A typed seed can have at most ${MAX_TYPED_SEED_BYTES} bytes of UTF-8.`);
-    if (typedSeed) parseInput(ClientSeed, typedSeed, "The typed seed");
-    this.save({ typedSeed });
-  }
-
-  /** One seed for each commitment, so that refusing a winning bet only brings the same cards again. */
-  seedFor(commitment: string): string {
-    const { seed, typedSeed } = this.#saved;
-    if (seed?.commitment === commitment) return seed.clientSeed;
-    const fresh = toHex(crypto.getRandomValues(new Uint8Array(FRESH_BYTES)));
-    const clientSeed = typedSeed ? `${typedSeed}:${fresh}` : fresh;
-    this.save({ seed: { commitment, clientSeed } });
-    return clientSeed;
-  }
-
-  betOn(round: number): Taken | undefined {
-    return this.taken.find(({ held }) => held.request.round === round);
-  }
-
-  /** The house accepted or settled this bet. */
-  noteTaken(bet: Taken): void {
-    const { pending, taken, unanswered } = this.#saved;
-    const { round } = bet.held.request;
-    const others = taken.filter(({ held, shoe }) => held.request.round !== round && shoe > bet.shoe - SHOES_KEPT);
-    this.save({
-      pending: pending?.request.round === round ? undefined : pending,
-      taken: [...others, bet.untimely ? { ...bet, late: true } : bet],
-      unanswered: unanswered.filter(({ held }) => !sameRequest(held, bet.held)),
-    });
-    this.openBets.drop(bet.held);
-  }
-
-  /** The house refused or voided this bet. */
-  noteUnanswered(held: Held, code: string): void {
-    const { pending, taken, unanswered } = this.#saved;
-    const others = unanswered.filter((other) => !sameRequest(other.held, held));
-    this.save({
-      pending: pending && sameRequest(pending, held) ? undefined : pending,
-      taken: taken.filter((bet) => !sameRequest(bet.held, held)),
-      unanswered: [...others, { held, shoe: offerIn(held.offer).shoe, code }].slice(-UNANSWERED_KEPT),
-    });
-    this.openBets.drop(held);
-  }
-
-  /** Ends a pending bet whose refusal says nothing against the house. */
-  forget(held: Held): void {
-    this.save({ pending: undefined });
-    this.openBets.drop(held);
-  }
-
-  addNotes(added: Note[]): void {
-    this.save({ notes: [...(this.#saved.notes ?? []), ...added].slice(-NOTES_KEPT) });
-  }
-
-  /** Works out each unanswered bet whose key and entropy these checked records give. */
-  learnFrom(hashing: Hashing, records: readonly Payload[]): void {
-    for (const bet of this.#saved.unanswered.filter(({ returned }) => returned === undefined)) {
-      const { bets, clientSeed, seal } = bet.held.request;
-      if (seal) continue;
-      const returned = valueUndealt(hashing, records, offerIn(bet.held.offer), bets, clientSeed).wouldHaveReturned;
-      if (returned === undefined) continue;
-      this.save({ unanswered: this.#saved.unanswered.map((other) => (other === bet ? { ...bet, returned } : other)) });
+/** Removes each journal that has been idle for so long, unless it has an open bet or the proof of a cheat. */
+function clearAway(storage: SeedStorage, idleMs: number): void {
+  const keys = Array.from({ length: storage.length ?? 0 }, (_, at) => storage.key?.(at) ?? "");
+  for (const key of keys.filter((key) => key.startsWith(PREFIX) && !key.endsWith(PAST))) {
+    try {
+      const { touchedAt, open, refused } = Current.parse(JSON.parse(storage.getItem(key) ?? ""));
+      const wasDodged = refused.some(({ informed, returned }) => informed && returned !== 0);
+      if (touchedAt > Date.now() - idleMs || open.some(acceptanceOf) || wasDodged) continue;
+      if (JSON.parse(storage.getItem(key + PAST) ?? "{}").failures?.length) continue;
+      for (const item of [key + PAST, key]) storage.removeItem?.(item);
+    } catch {
+      // What cannot be read may be another release's, and is not ours to remove.
     }
   }
 }
 
-export function sameRequest(one: Held, other: Held): boolean {
-  return JSON.stringify(one.request) === JSON.stringify(other.request);
+export class Journal {
+  /** Called after each change that this page makes. */
+  onChange = (): void => {};
+  readonly #key: string;
+  readonly #storage: SeedStorage;
+  readonly #locks: Locks;
+  readonly #current: Item<z.infer<typeof Current>>;
+  readonly #past: Item<z.infer<typeof Past>>;
+  #joined?: { current: object; past: object; saved: Saved };
+
+  constructor({ url, table, token }: { url: string; table: string; token: string }, options: StorageOptions) {
+    // The token names the session, and unlike the view it is not the house's to change when it would like a bet forgotten.
+    const grant = grantIn(token);
+    const key = `${PREFIX}${url}/${grant?.partner}/${table}/${grant?.session}`;
+    const given = options.lastingStorage ?? options.storage ?? browserStorage("localStorage");
+    // A history link uses what the device holds, and leaves it for the page that plays.
+    const isOwn = grant?.scope !== "read";
+    const storage = given && isOwn ? given : memoryStorage(given);
+    this.#key = key;
+    this.#storage = storage;
+    this.#locks = options.locks ?? locksFor(storage);
+    const empty = { touchedAt: 0, head: [], typedSeed: "", open: [], refused: [], facts: [] };
+    this.#current = new Item(Current, storage, key, { version: JOURNAL_VERSION, ...empty });
+    this.#past = new Item(Past, storage, key + PAST, { version: JOURNAL_VERSION, settled: [], failures: [] });
+
+    const others = [options.storage, browserStorage("sessionStorage")].flatMap((one) =>
+      one && one !== given ? one : [],
+    );
+    this.#takeOver(oldItems(key, [storage, ...others.map((one) => (isOwn ? one : memoryStorage(one)))]));
+    if (this.saved.touchedAt === 0) clearAway(storage, KEPT_MS);
+  }
+
+  /** The same object until some tab changes it. */
+  get saved(): Saved {
+    const [current, past] = [this.#current.value, this.#past.value];
+    if (this.#joined?.current !== current || this.#joined.past !== past)
+      this.#joined = { current, past, saved: { ...current, ...past } };
+    return this.#joined.saved;
+  }
+
+  get unsaved(): boolean {
+    return this.#current.unsaved || this.#past.unsaved;
+  }
+
+  /** Runs a task while no other task of this device uses the seat. */
+  inTurn<T>(task: () => Promise<T>): Promise<T> {
+    return this.#locks.request(this.#key, task);
+  }
+
+  /** If the storage is full, the change holds for this page alone. */
+  update(change: (saved: Saved) => Partial<Saved>): void {
+    const before = this.saved;
+    const changes = Object.entries(change(before)).filter(([name, value]) => before[name as keyof Saved] !== value);
+    if (changes.length > 0) this.#write({ ...before, ...Object.fromEntries(changes) });
+  }
+
+  /** For a bet that is about to be sent. If it cannot be stored, this throws and nothing changes. */
+  commit(changes: Partial<z.infer<typeof Current>>): void {
+    const current = { ...this.#current.value, ...changes, touchedAt: Date.now() };
+    try {
+      this.#current.store(current);
+    } catch {
+      clearAway(this.#storage, HOUR_MS);
+      this.#current.store(current);
+    }
+    this.onChange();
+  }
+
+  /** An item in an earlier format is removed only once all that it held is stored in this one. */
+  #takeOver(items: OldItem[]): void {
+    if (items.length === 0) return;
+    const elsewhere = items.filter(({ storage, key }) => storage !== this.#storage || key !== this.#key);
+    if (elsewhere.length < items.length) this.#current.skip();
+    this.#write(items.reduce((saved, { join }) => join(saved), this.saved));
+    for (const { storage, key } of this.unsaved ? [] : elsewhere)
+      storage.removeItem ? storage.removeItem(key) : storage.setItem(key, "");
+  }
+
+  #write({ settled, failures, ...current }: Saved): void {
+    const past = this.#past.value;
+    if (settled !== past.settled || failures !== past.failures) this.#past.keep({ ...past, settled, failures });
+    this.#current.keep({ ...current, touchedAt: Date.now() });
+    if (this.unsaved) clearAway(this.#storage, HOUR_MS);
+    this.onChange();
+  }
 }

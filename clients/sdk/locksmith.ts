@@ -11,6 +11,8 @@ export type MakeLock = (chain: Chain, round: number, secret: Uint8Array) => Prom
 
 export interface Lock {
   opening: string;
+  /** How the seed was made, if the player's own words are in it. */
+  seedFrom?: { random: string; words: string } | undefined;
   beaconRound: number;
   /** By this device's clock. */
   dueAt: number;
@@ -24,9 +26,6 @@ const SENDABLE = 0.3;
 const TRIES = 3;
 /** A house that claimed a time years ahead would put off for years the proof that a lock opens. */
 const MOST_AHEAD_MS = 86_400_000;
-
-export const lockTo: MakeLock = async (chain, round, secret) =>
-  (await import("../../shared/fairness/timelock.ts")).lockTo(chain, round, secret);
 
 /** After this time on the device, a lock is nearly due, and must not be sent. */
 export const lastSendAt = (dueAt: number, { seconds }: Timelock): number => dueAt - SENDABLE * seconds * 1000;
@@ -51,10 +50,12 @@ export class Locksmith {
     const aheadMs = Math.min(Math.max(0, this.#clock.offsetMs), MOST_AHEAD_MS);
     const sinceGenesis = (Date.now() + aheadMs) / 1000 + seconds - chain.genesisTime;
     const beaconRound = Math.ceil(sinceGenesis / chain.period) + 1;
-    const secret = this.#hashing.hmac(crypto.getRandomValues(new Uint8Array(32)), words);
+    const random = crypto.getRandomValues(new Uint8Array(32));
+    const secret = this.#hashing.hmac(random, words);
     const next = {
       words,
       opening: toHex(secret),
+      seedFrom: words ? { random: toHex(random), words } : undefined,
       beaconRound,
       dueAt: beaconDueAt(chain, beaconRound) - aheadMs,
       made: this.#makeLock(chain, beaconRound, secret),

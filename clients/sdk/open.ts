@@ -1,9 +1,9 @@
-import { DemoSession, GameList, TableView } from "../../shared/contract/answers.ts";
+import { DemoSession, GameList } from "../../shared/contract/answers.ts";
 import type { DemoRequest } from "../../shared/contract/requests.ts";
 import { InputError } from "../../shared/input-error.ts";
 import { shaped } from "./checker.ts";
-import { journalKey } from "./journal.ts";
-import { OpenBets, proofOf } from "./open-bets.ts";
+import { Journal, type Saved, type StorageOptions } from "./journal.ts";
+import { proofOf } from "./state.ts";
 import { Table, type TableOptions } from "./table.ts";
 import { baseUrl, httpUrl, Transport, type TransportOptions } from "./transport.ts";
 
@@ -22,24 +22,28 @@ export function parseLaunchUrl(launchUrl: string): TableAccess & { readOnly: boo
   return { url: new URL(".", url).href, table, token, readOnly: fragment.has("readonly") };
 }
 
-function openBetsAt({ url, table, token }: TableAccess, { storage, lastingStorage = storage }: TableOptions): OpenBets {
-  return new OpenBets(journalKey({ url: baseUrl(url), table, token }), lastingStorage);
+const seatIn = (access: string | TableAccess): TableAccess =>
+  typeof access === "string" ? parseLaunchUrl(access) : access;
+
+function savedAt(access: string | TableAccess, options: StorageOptions): Saved {
+  const seat = seatIn(access);
+  return new Journal({ ...seat, url: baseUrl(seat.url) }, options).saved;
 }
 
 /** The proof of each accepted sealed bet that has no receipt yet. It needs no answer from the service. */
-export function savedAcceptances(access: string | TableAccess, options: TableOptions): object[] {
-  const seat = typeof access === "string" ? parseLaunchUrl(access) : access;
-  return openBetsAt(seat, options).all.flatMap((bet) => proofOf(bet) ?? []);
+export function savedAcceptances(access: string | TableAccess, options: StorageOptions = {}): object[] {
+  return savedAt(access, options).open.flatMap((bet) => proofOf(bet) ?? []);
+}
+
+/** The evidence of the answers that failed a check on this device. It needs no answer from the service. */
+export function savedFailures(access: string | TableAccess, options: StorageOptions = {}): object[] {
+  return savedAt(access, options).failures;
 }
 
 /** Opens the seat that a token is for. If `pending` is set on it, call `resume()`. */
 export async function openTable(access: string | TableAccess, options: TableOptions = {}): Promise<Table> {
-  const seat = typeof access === "string" ? parseLaunchUrl(access) : access;
-  const { url, table: id, token } = seat;
-  const transport = new Transport(url, token, options);
-  openBetsAt(seat, options).watch();
-  const { body } = await transport.send("getTable", { path: { id } });
-  return Table.open(transport, id, shaped(TableView, body), options);
+  const { url, table, token } = seatIn(access);
+  return Table.open(new Transport(url, token, options), table, options);
 }
 
 /** Opens a new private table with play money, where the service allows that. */
@@ -49,7 +53,7 @@ export async function startDemo(url: string, options: TableOptions & DemoRequest
   const { body } = await transport.send("createDemoSession", { body: { game, recordVersion, dealing } });
   const { token, table } = shaped(DemoSession, body);
   transport.token = token;
-  return Table.open(transport, table.id, table, options);
+  return Table.open(transport, table.id, options, table);
 }
 
 export async function listGames(url: string, options: TransportOptions = {}): Promise<GameList["games"]> {

@@ -8,49 +8,49 @@ import {
   TableView,
   type Transcript,
 } from "../../shared/contract/answers.ts";
+import { ClientSeed, MAX_CLIENT_SEED_BYTES } from "../../shared/contract/fields.ts";
+import { parseInput } from "../../shared/contract/parse.ts";
 import type { Dealing, Jwks } from "../../shared/contract/records.ts";
 import type { Finding } from "../../shared/fairness/verify/findings.ts";
+import { firstDifference } from "../../shared/fairness/verify/mismatch.ts";
 import { InputError } from "../../shared/input-error.ts";
 import type { Stakes } from "../../shared/rules/settle.ts";
-import { Bettor } from "./bettor.ts";
-import type { Checked } from "./checked.ts";
-import { Checker, shaped } from "./checker.ts";
+import { Bets, FRESH_SEED_BYTES, type OnCards } from "./bets.ts";
+import { type Checked, Checker, shaped } from "./checker.ts";
 import type { ServiceClock } from "./clock.ts";
-import { type ApiError, type ConnectionError, isTransient, PendingBetError, requireDealt } from "./errors.ts";
-import { Journal, journalKey, type UnansweredBet } from "./journal.ts";
-import { Locksmith, lockTo, type MakeLock } from "./locksmith.ts";
-import { proofOf } from "./open-bets.ts";
-import { type OnCards, SealedBettor } from "./sealed-bettor.ts";
-import type { SeedStorage } from "./storage.ts";
-import { type Hands, Tracker } from "./tracker.ts";
+import { lockTo } from "./crypto.ts";
+import {
+  type ApiError,
+  type ConnectionError,
+  FairshoeError,
+  isTransient,
+  PendingBetError,
+  requireDealt,
+  VerificationError,
+} from "./errors.ts";
+import { type Bet, Journal, offerIn, type StorageOptions } from "./journal.ts";
+import { Locksmith, type MakeLock } from "./locksmith.ts";
+import { stateOf, type TableState, type UnansweredBet } from "./state.ts";
+import { Tracker } from "./tracker.ts";
 import { isLoopback, type Send, sleep, type Transport, type TransportOptions } from "./transport.ts";
-import { Witness } from "./witness.ts";
+import type { Demands } from "./view.ts";
 
-export interface TableOptions extends TransportOptions {
-  /** Keeps seeds and open bets across a reload. Pass `sessionStorage` in a browser. */
-  storage?: SeedStorage;
-  /** Keeps a sealed bet until it is settled, also if the tab closes. Pass `localStorage`. Default: `storage`. */
-  lastingStorage?: SeedStorage;
+export interface TableOptions extends TransportOptions, StorageOptions {
   /** Places no bet unless the table's signed offer deals in this way, or one of these. Default: sealed or shared. */
-  dealing?: Dealing | readonly Dealing[];
+  dealing?: Dealing | readonly Dealing[] | undefined;
+  /** Bets at a shared table though this device's clock and the service's disagree. Such rounds are not proved. */
+  allowUntimedBets?: boolean | undefined;
   /** Makes a sealed bet's lock, so that a page can do that in a worker. */
-  makeLock?: MakeLock;
+  makeLock?: MakeLock | undefined;
   /** Accept only these signing keys, in place of those that the service publishes. */
-  keys?: Jwks;
+  keys?: Jwks | undefined;
   /** Allows bets at a table whose beacon is not drand quicknet. Default: only when the service is on loopback. */
-  allowStandInBeacon?: boolean;
+  allowStandInBeacon?: boolean | undefined;
 }
 
-export interface PlayOptions {
+export interface PlayOptions extends Pick<TableOptions, "allowUntimedBets"> {
   /** Gets the round's cards and returns. At a sealed table that is one round trip before the receipt. */
-  onCards?: OnCards;
-}
-
-export interface PendingBet {
-  round: number;
-  bets: Stakes;
-  /** Set once a sealed bet is accepted. As JSON, it is a file from which a verifier says what the house owes. */
-  accepted?: object;
+  onCards?: OnCards | undefined;
 }
 
 export interface FollowOptions {
@@ -71,11 +71,23 @@ export type TableEvent =
   | { type: "view"; view: TableView }
   | { type: "offline"; error: ApiError | ConnectionError };
 
-/** Where the cards come with the receipt, a frontend still gets them through the one callback. */
-function shown(checked: Checked<Round>, onCards?: OnCards): Checked<Round> {
-  const { round, shoe, coup, burned, player, banker, winner, steps, bets } = checked;
-  onCards?.({ round, shoe, coup, burned, player, banker, winner, steps, bets });
-  return checked;
+export const MAX_TYPED_SEED_BYTES = MAX_CLIENT_SEED_BYTES - 2 * FRESH_SEED_BYTES - 1;
+const FAILURES_KEPT = 3;
+
+/** Gives the cards once: a sealed bet's as soon as they are known, and otherwise with the round. */
+async function showing<Result extends Checked<Round> | undefined>(
+  onCards: OnCards | undefined,
+  play: (early: OnCards) => Promise<Result>,
+): Promise<Result> {
+  let show = onCards;
+  const result = await play((cards) => {
+    show = undefined;
+    onCards?.(cards);
+  });
+  if (!result) return result;
+  const { round, shoe, coup, burned, player, banker, winner, steps, bets } = result;
+  show?.({ round, shoe, coup, burned, player, banker, winner, steps, bets });
+  return result;
 }
 
 /** One seat at a private or a shared table. Get one from `openTable` or `startDemo`. */
@@ -85,58 +97,90 @@ export class Table {
   readonly #send: Send;
   readonly #checker: Checker;
   readonly #journal: Journal;
-  readonly #witness: Witness;
   readonly #tracker: Tracker;
-  readonly #bettor: Bettor;
   readonly #locksmith: Locksmith;
-  readonly #sealed: SealedBettor;
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #bets: Bets;
+  readonly #demands: Demands;
+  /** A listener that throws is reported as any other's would be, and cannot break off a bet. */
+  readonly #changes = new EventTarget();
+  #state?: { from: unknown[]; value: TableState };
 
-  private constructor(transport: Transport, id: string, view: TableView, options: TableOptions) {
+  private constructor(transport: Transport, id: string, options: TableOptions) {
+    const { clock, url } = transport;
+    const { dealing, allowUntimedBets, allowStandInBeacon = isLoopback(url), makeLock = lockTo } = options;
     this.id = id;
     this.#transport = transport;
     this.#send = (name, call) => transport.send(name, { ...call, path: { ...call?.path, id } });
-    this.#checker = new Checker(transport, options.keys);
-    this.#journal = new Journal(journalKey(this.access), options.storage, options.lastingStorage);
-    this.#witness = new Witness(id, this.#send, this.#checker, this.#journal);
-    this.#tracker = new Tracker(view, this.#send, this.#witness, this.#journal);
-    const isLocal = isLoopback(transport.url);
-    const { dealing, allowStandInBeacon = isLocal, makeLock = lockTo } = options;
-    const demands = { dealing, allowStandInBeacon, allowShortLock: isLocal };
-    this.#bettor = new Bettor(this.#send, this.#tracker, this.#witness, this.#journal, demands);
-    this.#locksmith = new Locksmith(this.#checker.crypto, transport.clock, makeLock);
-    this.#sealed = new SealedBettor({
-      send: this.#send,
-      hashing: this.#checker.crypto,
-      tracker: this.#tracker,
-      witness: this.#witness,
-      journal: this.#journal,
-      bettor: this.#bettor,
-      locksmith: this.#locksmith,
-    });
+    this.#journal = new Journal(this.access, options);
+    this.#checker = new Checker(transport, this.#journal, options.keys);
+    this.#tracker = new Tracker(id, this.#send, this.#checker, this.#journal);
+    const hashing = this.#checker.crypto;
+    this.#locksmith = new Locksmith(hashing, clock, makeLock);
+    const [send, tracker, journal, locksmith] = [this.#send, this.#tracker, this.#journal, this.#locksmith];
+    this.#bets = new Bets({ send, hashing, clock, tracker, journal, locksmith });
+    this.#demands = { dealing, allowUntimedBets, allowStandInBeacon, allowShortLock: isLoopback(url) };
+    this.#journal.onChange = () => this.#changes.dispatchEvent(new Event("change"));
   }
 
   /** @internal */
-  static async open(transport: Transport, id: string, view: TableView, options: TableOptions): Promise<Table> {
-    const table = new Table(transport, id, view, options);
-    await table.#tracker.adopt(view);
+  static async open(transport: Transport, id: string, options: TableOptions, view?: TableView): Promise<Table> {
+    const table = new Table(transport, id, options);
+    await table.#inTurn(() => (view ? table.#tracker.adopt(view) : table.#refresh()));
     table.prepare();
     return table;
   }
 
-  /** The table as last checked. Each change makes a new object. */
-  get view(): TableView {
+  /** All that a frontend draws. It is the same object until something changes, in this tab or another. */
+  get state(): TableState {
+    const { saved, unsaved } = this.#journal;
+    const [{ view, coups }, { latest }, clocksDiffer] = [this.#tracker, this.#bets, this.clock.differs];
+    const from = [saved, unsaved, view, coups, latest, clocksDiffer];
+    if (!this.#state?.from.every((part, at) => part === from[at]))
+      this.#state = { from, value: stateOf(saved, latest, { view, coups, clocksDiffer, unsaved }) };
+    return this.#state.value;
+  }
+
+  /** Calls the listener with the state now, and then with each new one. The function that it returns ends that. */
+  readonly subscribe = (listener: (state: TableState) => void): (() => void) => {
+    let told: TableState | undefined;
+    const tell = (): void => {
+      if (told === this.state) return;
+      told = this.state;
+      listener(told);
+    };
+    const ending = new AbortController();
+    this.#changes.addEventListener("change", tell, { signal: ending.signal });
+    globalThis.window?.addEventListener("storage", tell, { signal: ending.signal });
+    tell();
+    return () => ending.abort();
+  };
+
+  get view(): TableState["view"] {
     return this.#tracker.view;
   }
 
-  /** The hands of the shoe so far, one pair for each letter of `view.results`. */
-  get coups(): readonly Hands[] {
+  get coups(): TableState["coups"] {
     return this.#tracker.coups;
   }
 
-  /** Every warning so far, once each. Some are about no round that this device played. */
+  get pending(): TableState["pending"] {
+    return this.state.pending;
+  }
+
+  get unanswered(): UnansweredBet[] {
+    return [...this.state.unanswered];
+  }
+
+  get findings(): Finding[] {
+    return [...this.state.findings];
+  }
+
   get warnings(): Finding[] {
-    return [...this.#witness.warnings.values()];
+    return [...this.state.warnings];
+  }
+
+  get typedSeed(): string {
+    return this.state.typedSeed;
   }
 
   /** Times in the view are the service's, so compare them with `clock.now()`. */
@@ -159,27 +203,15 @@ export class Table {
     return this.#checker.keys;
   }
 
-  /** A bet that was sent and has had no answer, or if it is sealed, no receipt. `resume()` gets it one. */
-  get pending(): PendingBet | undefined {
-    const held = this.#journal.pending;
-    if (!held) return undefined;
-    const { round, bets } = held.request;
-    const [accepted] = this.#journal.openBets.all.map(proofOf);
-    return accepted ? { round, bets, accepted } : { round, bets };
-  }
-
-  /** The latest bets that the house refused or voided, with what each would have returned once that is known. */
-  get unanswered(): UnansweredBet[] {
-    return this.#journal.unanswered;
-  }
-
-  get typedSeed(): string {
-    return this.#journal.saved.typedSeed;
-  }
-
-  /** The player's own words start each client seed, from the next commitment that has none yet. A sealed bet's seed has them hashed in. */
-  setSeed(text: string): void {
-    this.#journal.setTypedSeed(text);
+  /**
+   * Puts the player's own words in each later client seed. An open table's seed starts with them. A sealed bet's is
+   * their HMAC under 32 random bytes, and its evidence has both, so that a verifier can check it.
+   */
+  setSeed(typedSeed: string): void {
+    if (new TextEncoder().encode(typedSeed).length > MAX_TYPED_SEED_BYTES)
+      throw new InputError(`A typed seed can have at most ${MAX_TYPED_SEED_BYTES} bytes of UTF-8.`);
+    if (typedSeed) parseInput(ClientSeed, typedSeed, "The typed seed");
+    this.#journal.update(() => ({ typedSeed }));
   }
 
   setToken(token: string): void {
@@ -187,12 +219,12 @@ export class Table {
   }
 
   refresh(): Promise<TableView> {
-    return this.#inTurn(() => this.#tracker.refresh());
+    return this.#inTurn(() => this.#refresh());
   }
 
   /** Asks a seamless wallet, where the view has only the newest balance known. No bet waits for it. */
   askWallet(): Promise<Balance> {
-    return this.#tracker.askWallet();
+    return this.#tracker.askWallet().finally(this.#journal.onChange);
   }
 
   async balance(): Promise<number> {
@@ -202,40 +234,44 @@ export class Table {
   /** Makes the next sealed bet's lock ahead, unless a fresh one is at hand. Call it when the player picks a chip. */
   prepare(): void {
     // A view without an offer is unchecked, and could name a chain whose key the house holds.
-    const timelock = this.#witness.known?.timelock;
-    if (timelock && this.view.status === "open") this.#locksmith.prepare(timelock, this.typedSeed);
+    const { offer, timelock, status } = this.view;
+    if (offer && timelock && status === "open") this.#locksmith.prepare(timelock, this.typedSeed);
   }
 
   /** Bets, and returns the checked round. At a shared table it waits for the deal. */
-  async play(bets: Stakes, { onCards }: PlayOptions = {}): Promise<Checked<Round>> {
-    // The signed offer decides, so that no view can draw a seed out in the clear.
-    if (this.#witness.known?.timelock)
-      return this.#inTurn(() => this.#sealed.play(bets, onCards)).finally(() => this.prepare());
-    if (this.view.kind === "private")
-      return shown(await this.#inTurn(() => this.#bettor.playPrivate(this.#bettor.hold(bets))), onCards);
-    await this.refresh();
-    return shown(await this.#outcome((await this.bet(bets)).round), onCards);
+  play(bets: Stakes, options: PlayOptions = {}): Promise<Checked<Round>> {
+    return showing(options.onCards, async (onCards) => {
+      if (this.view.kind === "shared") {
+        await this.refresh();
+        return this.#outcome((await this.bet(bets, options)).round);
+      }
+      const playing = this.#inTurn(async () => this.#bets.play(await this.#hold(bets, "private"), true, onCards));
+      const round = await playing.finally(() => this.prepare());
+      if (!round) throw new FairshoeError("The bet's lock ran out before it could be sent, so it was not placed.");
+      return round;
+    });
   }
 
   /** Bets on the round that `view` shows at a shared table. `follow()` brings the result. */
-  bet(bets: Stakes): Promise<Checked<Acceptance>> {
-    return this.#inTurn(async () => {
-      if (this.view.kind === "private") throw new InputError("At a private table, bet with play().");
-      return this.#bettor.betShared(this.#bettor.hold(bets), this.clock);
-    });
+  bet(bets: Stakes, options: Pick<TableOptions, "allowUntimedBets"> = {}): Promise<Checked<Acceptance>> {
+    return this.#inTurn(
+      async () =>
+        (await this.#bets.repeated(bets)) ?? this.#bets.acceptShared(await this.#hold(bets, "shared", options), true),
+    );
   }
 
-  /** Finishes the round that a reload or a lost connection cut off, if there is one. */
-  async resume({ onCards }: PlayOptions = {}): Promise<Checked<Round> | undefined> {
-    const open = await this.#inTurn(async () => {
-      const [sealed] = this.#journal.openBets.all;
-      if (sealed) return this.#sealed.resume(sealed, onCards);
-      const { pending, taken } = this.#journal.saved;
-      if (!pending) return taken.find(({ settled }) => !settled)?.held.request.round;
-      if (this.view.kind === "private") return shown(await this.#bettor.playPrivate(pending), onCards);
-      return (await this.#bettor.betShared(pending, this.clock)).round;
+  /** Finishes the round that a reload or a lost connection cut off. Gives undefined if no bet was taken. */
+  resume(options: PlayOptions = {}): Promise<Checked<Round> | undefined> {
+    return showing(options.onCards, async (onCards) => {
+      const open = await this.#inTurn(async () => {
+        const [bet] = this.#journal.saved.open;
+        if (!bet) return;
+        if (bet.ended) return this.#bets.conclude(bet);
+        if (!offerIn(bet.held.offer).chain) return this.#bets.play(bet, false, onCards);
+        return bet.accepted ? bet.held.request.round : (await this.#bets.acceptShared(bet, false)).round;
+      });
+      return typeof open === "number" ? this.#outcome(open) : open;
     });
-    return typeof open === "number" ? shown(await this.#outcome(open), onCards) : open;
   }
 
   /** Yields the view now and at each change, after every round that ended since. It stops when the table closes. */
@@ -282,7 +318,7 @@ export class Table {
     return this.#inTurn(async () => {
       const page = shaped(History, (await this.#send("listRounds", { query })).body);
       const rounds: Checked<PastRound>[] = [];
-      for (const answer of page.rounds) rounds.push(await this.#tracker.checkPast(answer, answer.round));
+      for (const answer of page.rounds) rounds.push(await this.#tracker.checkRound(answer, answer.round));
       return { ...page, rounds, cursor: page.cursor };
     });
   }
@@ -291,9 +327,9 @@ export class Table {
   reveal(): Promise<Checked<Reveal> & { unanswered: UnansweredBet[] }> {
     return this.#inTurn(async () => {
       const { shoe } = this.view;
-      this.#journal.save({ asked: shoe });
+      this.#journal.update(({ asked = 0 }) => ({ asked: Math.max(asked, shoe) }));
       const answer = shaped(Reveal, (await this.#send("revealShoe", { path: { shoe } })).body);
-      const reveal = await this.#witness.checkReveal(answer, shoe);
+      const reveal = await this.#tracker.checkReveal(answer, shoe);
       await this.#tracker.moveOn(reveal);
       return { ...reveal, unanswered: this.unanswered.filter((bet) => bet.shoe === shoe) };
     });
@@ -301,14 +337,46 @@ export class Table {
 
   /** A whole shoe. Its evidence includes what the player held, for the last two shoes with bets. */
   transcript(shoe: number = this.view.shoe): Promise<Checked<Transcript>> {
-    return this.#inTurn(() => this.#witness.transcript(shoe));
+    return this.#inTurn(() => this.#tracker.transcript(shoe));
   }
 
-  /** One step at a time, so that a poll cannot cross a bet. */
-  #inTurn<T>(step: () => Promise<T>): Promise<T> {
-    const result = this.#queue.then(step);
-    this.#queue = result.catch(() => {});
-    return result;
+  /** One step at a time on the whole device, so that neither a poll nor another tab can cross a bet. */
+  async #inTurn<T>(step: () => Promise<T>): Promise<T> {
+    this.#bets.watch();
+    return this.#journal.inTurn(async () => {
+      try {
+        return await step();
+      } catch (error) {
+        if (error instanceof VerificationError) this.#noteFailure(error.evidence);
+        throw error;
+      } finally {
+        this.#journal.onChange();
+      }
+    });
+  }
+
+  /** The first is kept for good, so that a house cannot push it out with lesser faults. */
+  #noteFailure(evidence: object): void {
+    this.#tracker.shoes.clear();
+    const file = JSON.parse(JSON.stringify(evidence));
+    if (!("keys" in file)) return;
+    this.#journal.update(({ failures }) => {
+      if (failures.some((known) => !firstDifference("", known, file))) return {};
+      return { failures: [...failures.slice(0, FAILURES_KEPT - 1), file] };
+    });
+  }
+
+  async #refresh(): Promise<TableView> {
+    await this.#tracker.refresh();
+    await this.#bets.concludeShared();
+    return this.view;
+  }
+
+  #hold(bets: Stakes, kind: TableView["kind"], { allowUntimedBets }: PlayOptions = {}): Promise<Bet> {
+    return this.#bets.hold(bets, kind, {
+      ...this.#demands,
+      allowUntimedBets: allowUntimedBets ?? this.#demands.allowUntimedBets,
+    });
   }
 
   async #outcome(number: number): Promise<Checked<Round>> {

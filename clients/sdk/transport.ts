@@ -2,25 +2,27 @@ import type { Problem } from "../../shared/contract/answers.ts";
 import { ROUTES, type RouteName } from "../../shared/contract/routes.ts";
 import { InputError } from "../../shared/input-error.ts";
 import { ServiceClock } from "./clock.ts";
-import { ApiError, ConnectionError, isTransient } from "./errors.ts";
+import { ApiError, ConnectionError, isTransient, RequestError } from "./errors.ts";
 
 export interface TransportOptions {
   /** Tries after the first. Default 4. */
-  retries?: number;
+  retries?: number | undefined;
   /** For each try. Default 15,000. */
-  timeoutMs?: number;
-  fetch?: typeof fetch;
+  timeoutMs?: number | undefined;
+  fetch?: typeof fetch | undefined;
   /** Called when the token has expired. Ask your backend to put the session again, and return the new token. */
-  renewToken?: () => string | Promise<string>;
+  renewToken?: (() => string | Promise<string>) | undefined;
 }
 
 export interface Call {
   path?: Record<string, string | number>;
   query?: object;
   body?: object;
-  etag?: string;
+  etag?: string | undefined;
   /** No second try starts after this time on the device. */
-  retryUntil?: number;
+  retryUntil?: number | undefined;
+  /** An earlier call sent the same request, and got no clear answer. */
+  wasSent?: boolean;
 }
 
 export interface Reply {
@@ -82,17 +84,15 @@ export class Transport {
   /** Sends until the service gives an answer that a retry would not change. */
   async send(name: RouteName, call: Call = {}): Promise<Reply> {
     let { retries = 4, renewToken } = this.#options;
-    let retried = false;
+    let retried = call.wasSent ?? false;
     const isTooLate = (): boolean => Date.now() >= (call.retryUntil ?? Infinity);
     for (let backoffMs = FIRST_BACKOFF_MS; ; backoffMs = Math.min(backoffMs * 2, LONGEST_WAIT_MS)) {
       try {
         return await this.#sendOnce(name, call);
       } catch (error) {
-        if (error instanceof ApiError) {
-          error.retried = retried;
-          // The wallet has failed for several rounds by then, and a player should hear of that at once.
-          if (error.code === "payments-pending") throw error;
-        }
+        if (error instanceof RequestError) error.retried = retried;
+        // The wallet has failed for several rounds by then, and a player should hear of that at once.
+        if (error instanceof ApiError && error.code === "payments-pending") throw error;
         if (renewToken && error instanceof ApiError && error.code === "token-expired") {
           this.token = await renewToken();
           renewToken = undefined;
@@ -124,7 +124,9 @@ export class Transport {
     try {
       const signal = AbortSignal.timeout(timeoutMs);
       const sentAt = Date.now();
-      response = await fetch(url, { method, headers, body: JSON.stringify(body), cache: "no-store", signal });
+      // Keys are fetched because one is new. Any other call leaves the cache alone, or Chromium would preflight each.
+      const cache = name === "getKeys" ? "no-cache" : "default";
+      response = await fetch(url, { method, headers, body: JSON.stringify(body), cache, signal });
       // A public answer may come from a cache, with an old date.
       if (caller !== "public") this.clock.learn(response.headers.get("date"), sentAt);
       const type = response.status === 304 ? "" : (response.headers.get("content-type") ?? "");

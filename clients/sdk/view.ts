@@ -16,10 +16,12 @@ export function dealingOf({ dealing, chain }: Pick<PayloadOf<"offer">, "dealing"
   return dealing ?? (chain ? "shared" : "open");
 }
 
-export function checkView(
-  view: TableView,
-  { payload, coups }: { payload: PayloadOf<"offer">; coups: Pick<Round, "winner">[] },
-): void {
+export type Hands = Pick<Round, "player" | "banker">;
+
+const resultsOf = (coups: Pick<Round, "winner">[]): string =>
+  coups.map(({ winner }) => RESULT_LETTERS[winner]).join("");
+
+export function checkView(view: TableView, payload: PayloadOf<"offer">, coups: Pick<Round, "winner">[]): void {
   const {
     table: id,
     round,
@@ -55,7 +57,7 @@ export function checkView(
         game,
         limits: game.limits,
         openBets: openBets(game, coup),
-        results: coups.map(({ winner }) => RESULT_LETTERS[winner]).join(""),
+        results: resultsOf(coups),
       },
       "the signed records give",
     ),
@@ -64,7 +66,8 @@ export function checkView(
 
 /** The terms that a player will bet on. */
 export interface Demands {
-  dealing?: Dealing | readonly Dealing[];
+  dealing?: Dealing | readonly Dealing[] | undefined;
+  allowUntimedBets?: boolean | undefined;
   allowStandInBeacon: boolean;
   allowShortLock: boolean;
 }
@@ -90,15 +93,18 @@ export function requireTerms(offer: string, { dealing, allowStandInBeacon, allow
 }
 
 /** A private table's view after a round or a reveal. */
-export function viewAfter(view: TableView, answer: Round | Reveal, next: Next): TableView {
+export function viewAfter(
+  view: TableView,
+  answer: Round | Reveal,
+  next: Next,
+  coups: Pick<Round, "winner">[],
+): TableView {
   if (!("winner" in answer)) return { ...view, ...next, results: "" };
-  // A resumed round may already be in the view.
-  if (view.round > answer.round) return view;
   const minRoundSeconds = Math.max(view.game.minRoundSeconds, view.page?.safeguards?.minRoundSeconds ?? 0);
   return {
     ...view,
     ...next,
-    results: next.shoe === view.shoe ? view.results + RESULT_LETTERS[answer.winner] : "",
+    results: resultsOf(coups),
     balance: answer.balance,
     bet: undefined,
     nextRoundAt: minRoundSeconds ? toIso(Date.parse(offerIn(next.offer).time) + minRoundSeconds * 1000) : undefined,

@@ -19,7 +19,7 @@ afterAll(() => Promise.all([server, ...houses].map(({ stop }) => stop())));
 async function sitDown(options) {
   const house = await startCheatingHouse(server.url);
   houses.push(house);
-  const player = await seatPlayer(server, { ...options, url: house.url });
+  const player = await seatPlayer(server, { dealing: options ? undefined : "open", ...options, url: house.url });
   return { house, ...player, table: await player.open({ retries: 0 }) };
 }
 
@@ -119,7 +119,7 @@ describe("at a private table", () => {
     reloaded.setSeed("new luck");
     const { entropy } = await reloaded.play(BET);
     expect(seedsSent(house)).toEqual([entropy, entropy]);
-    expect(reloaded.unanswered).toEqual([]);
+    expect(reloaded.warnings).toMatchObject([{ code: "unanswered", refusal: "stopped", informed: true }]);
   });
 
   test("a reveal shows what a refused bet would have returned", async () => {
@@ -213,7 +213,6 @@ describe("by the player's clock", () => {
     let event;
     for await (event of table.follow()) if (event.type === "round") break;
     expect(event.round.verdict.warnings).toContainEqual(LATE);
-    await expect(table.resume()).rejects.toThrow(LateAcceptanceError);
     expect((await table.resume()).verdict.warnings).toContainEqual(LATE);
   });
 });

@@ -1,20 +1,23 @@
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
 import {
   ApiError,
   InputError,
   listGames,
   MAX_TYPED_SEED_BYTES,
   openTable,
+  Partner,
   parseLaunchUrl,
   startDemo,
   VerificationError,
   VoidError,
 } from "../../clients/sdk/index.ts";
 import { verify } from "../../clients/sdk/verify.ts";
+import { standingBetween } from "../support/crooked-house.js";
 import { BUY_IN, failureOf, netOf, seatPlayer, TEST_GAMES } from "../support/seats.js";
 import { startServer } from "../support/server.js";
 
 const BET = { banker: 2500 };
+const dealing = "open";
 
 let server;
 beforeAll(async () => {
@@ -31,7 +34,7 @@ function countingFetch(urls) {
 
 describe.each(["transfer", "seamless"])("with a %s wallet", (wallet) => {
   test("every round is proved, across the end of a shoe, and the balance adds up", async () => {
-    const table = await (await seatPlayer(server, { wallet, game: "short" })).open();
+    const table = await (await seatPlayer(server, { dealing, wallet, game: "short" })).open();
     let balance = BUY_IN;
     while (table.view.shoe < 3) {
       const round = await table.play({ ...BET, tie: 2500 });
@@ -52,7 +55,7 @@ test("every built-in game plays, with all of its bets at once", async () => {
   const builtIn = (await listGames(server.url)).filter(({ id }) => !TEST_GAMES.games.some((game) => game.id === id));
   expect(builtIn).toHaveLength(5);
   for (const { id } of builtIn) {
-    const table = await startDemo(server.url, { game: id });
+    const table = await startDemo(server.url, { dealing, game: id });
     const { openBets, limits } = table.view;
     const round = await table.play(Object.fromEntries(openBets.map((name) => [name, limits[name].min])));
     expect(Object.keys(round.bets)).toEqual(openBets);
@@ -62,7 +65,7 @@ test("every built-in game plays, with all of its bets at once", async () => {
 
 test("a round costs one request, and bets made at once are played in turn", async () => {
   const urls = [];
-  const table = await startDemo(server.url, { fetch: countingFetch(urls) });
+  const table = await startDemo(server.url, { dealing, fetch: countingFetch(urls) });
   urls.length = 0;
   const rounds = await Promise.all([table.play(BET), table.play(BET), table.play(BET)]);
   expect(rounds.map(({ round }) => round)).toEqual([1, 2, 3]);
@@ -70,15 +73,15 @@ test("a round costs one request, and bets made at once are played in turn", asyn
 });
 
 test("a round's evidence, saved as JSON, proves it offline", async () => {
-  const table = await startDemo(server.url);
+  const table = await startDemo(server.url, { dealing });
   await table.play(BET);
   const { evidence } = await table.play(BET);
-  const verdict = verify(JSON.stringify(evidence), { keys: table.keys });
+  const verdict = verify(JSON.stringify(evidence), { keys: table.keys, ownDevice: true });
   expect(verdict).toMatchObject({ ok: true, level: "proved", signer: "trusted", provedRounds: [2] });
 });
 
 test("even a typed seed gets 16 fresh bytes for each commitment", async () => {
-  const table = await startDemo(server.url);
+  const table = await startDemo(server.url, { dealing });
   const typed = `${"é".repeat((MAX_TYPED_SEED_BYTES - 1) / 2)}!`;
   table.setSeed(typed);
   const seeds = [(await table.play(BET)).entropy, (await table.play(BET)).entropy];
@@ -90,7 +93,7 @@ test("even a typed seed gets 16 fresh bytes for each commitment", async () => {
 });
 
 test("a reveal shows the seed, and play goes on in a new shoe", async () => {
-  const table = await startDemo(server.url);
+  const table = await startDemo(server.url, { dealing });
   await table.play(BET);
   const { seed, shoe } = await table.reveal();
   expect(table.view).toMatchObject({ shoe: 2, coup: 1, round: 2, results: "" });
@@ -100,7 +103,7 @@ test("a reveal shows the seed, and play goes on in a new shoe", async () => {
 });
 
 test("history pages back, and another device can call its rounds only consistent", async () => {
-  const table = await startDemo(server.url);
+  const table = await startDemo(server.url, { dealing });
   for (let played = 0; played < 3; played++) await table.play(BET);
   const levels = ({ rounds }) => rounds.map(({ round, verdict }) => [round, verdict.level]);
   const page = await table.history({ limit: 2 });
@@ -112,14 +115,14 @@ test("history pages back, and another device can call its rounds only consistent
 });
 
 test("a device that another has overtaken is refused once, and then plays on", async () => {
-  const table = await startDemo(server.url);
-  await (await openTable(table.access)).play(BET);
+  const table = await startDemo(server.url, { dealing });
+  await (await openTable(table.access, { dealing })).play(BET);
   expect(await failureOf(table.play(BET))).toMatchObject({ code: "request-conflict", field: "clientSeed" });
   expect(await table.play(BET)).toMatchObject({ round: 2, verdict: { level: "proved" } });
 });
 
 test("a debit that the wallet refuses is a checked void, and the same cards come on the next try", async () => {
-  const { id, open } = await seatPlayer(server, { wallet: "seamless" });
+  const { id, open } = await seatPlayer(server, { dealing, wallet: "seamless" });
   const table = await open();
   await server.wallet.fault("refuse", { call: "debit", player: id, times: 1 });
   const error = await failureOf(table.play(BET));
@@ -133,7 +136,7 @@ test("a debit that the wallet refuses is a checked void, and the same cards come
 });
 
 test("a closed session's history link still shows its rounds and seed, and cannot bet", async () => {
-  const { id, partner, open, storage } = await seatPlayer(server);
+  const { id, partner, open, storage } = await seatPlayer(server, { dealing });
   const table = await open();
   await table.play(BET);
   const { historyUrl, seed } = await partner.closeSession(id);
@@ -146,7 +149,7 @@ test("a closed session's history link still shows its rounds and seed, and canno
 });
 
 test("a game's least time between rounds is waited out", async () => {
-  const table = await startDemo(server.url, { game: "paced" });
+  const table = await startDemo(server.url, { dealing, game: "paced" });
   await table.play(BET);
   const { nextRoundAt } = table.view;
   expect((await table.refresh()).nextRoundAt).toBe(nextRoundAt);
@@ -154,8 +157,57 @@ test("a game's least time between rounds is waited out", async () => {
   expect(verdict.records[0].time >= nextRoundAt).toBe(true);
 });
 
+test("an open table takes no bet unless that was asked for, and resuming needs no option", async () => {
+  const { open } = await seatPlayer(server, { dealing });
+  const urls = [];
+  const wary = await open({ dealing: undefined, fetch: countingFetch(urls) });
+  const error = await failureOf(wary.play(BET));
+  expect(error).toBeInstanceOf(InputError);
+  expect(error.message).toMatch(/house knows each result.*dealing: "open"/);
+  expect(urls.filter((url) => url.startsWith("POST"))).toEqual([]);
+
+  const lost = standingBetween({ onBet: () => Promise.reject(new TypeError("fetch failed")) });
+  await failureOf((await open({ dealing: ["sealed", "open"], fetch: lost, retries: 0 })).play(BET));
+  expect(await wary.resume()).toMatchObject({ round: 1, verdict: { level: "proved" } });
+});
+
+test("no key or token goes over plain HTTP to another machine", async () => {
+  const fetch = vi.fn();
+  const url = "http://house.invalid";
+  expect(() => new Partner({ url, apiKey: "secret", fetch })).toThrow("Use https://house.invalid");
+  for (const call of [openTable(`${url}/play#table=a&token=b`, { fetch }), startDemo(url, { fetch })])
+    await expect(call).rejects.toThrow(InputError);
+  expect(fetch).not.toHaveBeenCalled();
+});
+
+test("a key whose id is not its thumbprint is refused, published or pinned", async () => {
+  const { access, keys } = await startDemo(server.url, { dealing });
+  const misnamed = { keys: [...keys.keys, { ...keys.keys[0], kid: "AAAAAAAAAAAA" }] };
+  const publishing = (url, init) => (url.pathname.endsWith("jwks.json") ? Response.json(misnamed) : fetch(url, init));
+  for (const [options, kind] of [
+    [{ fetch: publishing }, VerificationError],
+    [{ keys: misnamed }, InputError],
+  ]) {
+    const error = await failureOf(openTable(access, options));
+    expect(error).toBeInstanceOf(kind);
+    expect(error.message).toContain("thumbprint");
+  }
+});
+
+test("what a house puts in its own answer as the device's word counts for nothing", async () => {
+  const { open } = await seatPlayer(server, { dealing });
+  const { held } = (await (await open()).play(BET)).evidence;
+  const padded = async (url, init) => {
+    const notes = [{ code: "unasked-reveal", shoe: 1 }];
+    return Response.json({ ...(await (await fetch(url, init)).json()), held, notes, earlier: [] });
+  };
+  const { verdict, evidence } = await (await open({ storage: undefined, fetch: padded })).recall(1);
+  expect(verdict).toMatchObject({ level: "consistent", fromFullShoe: true, findings: [] });
+  expect([evidence.held, evidence.notes]).toEqual([undefined, undefined]);
+});
+
 test("pinned keys are the only ones accepted", async () => {
-  const { access, keys } = await startDemo(server.url);
+  const { access, keys } = await startDemo(server.url, { dealing });
   const urls = [];
   await openTable(access, { keys, fetch: countingFetch(urls) });
   expect(urls).not.toContain("GET /.well-known/jwks.json");
@@ -163,7 +215,7 @@ test("pinned keys are the only ones accepted", async () => {
 });
 
 test("bad bets name their field, and leave nothing pending", async () => {
-  const table = await startDemo(server.url);
+  const table = await startDemo(server.url, { dealing });
   for (const [bets, message] of [
     [{}, "at least one bet"],
     [undefined, "at least one bet"],
@@ -185,7 +237,7 @@ test("bad bets name their field, and leave nothing pending", async () => {
 });
 
 test("a bad address or token is explained without repeating the token", async () => {
-  const { access } = await startDemo(server.url);
+  const { access } = await startDemo(server.url, { dealing });
   for (const [given, message] of [
     [`${server.url}/play`, "#table=…&token=…"],
     [`play#table=a&token=${access.token}`, "http://"],

@@ -1,13 +1,12 @@
 // Lost requests and replies, reloads, expired tokens and restarts.
-import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { ConnectionError, openTable, PendingBetError, startDemo } from "../../clients/sdk/index.ts";
-import { Journal } from "../../clients/sdk/journal.ts";
 import { BUY_IN, failureOf, memoryStorage, netOf, seatPlayer, TEST_GAMES } from "../support/seats.js";
 import { startServer } from "../support/server.js";
 
 const BET = { banker: 2500 };
+const dealing = "open";
 
 let server;
 beforeAll(async () => {
@@ -45,7 +44,7 @@ function network(...faults) {
 describe.each(["transfer", "seamless"])("with a %s wallet", (wallet) => {
   test.each(Object.keys(FAULTS))("after %s the same bet is sent again, and settled once", async (name) => {
     const { fetch, bets } = network(FAULTS[name]);
-    const table = await (await seatPlayer(server, { wallet })).open({ fetch });
+    const table = await (await seatPlayer(server, { dealing, wallet })).open({ fetch });
     const round = await table.play(BET);
     expect(bets).toEqual([bets[0], bets[0]]);
     expect(round.verdict.level).toBe("proved");
@@ -54,7 +53,7 @@ describe.each(["transfer", "seamless"])("with a %s wallet", (wallet) => {
   });
 
   test.each(["a lost request", "a lost reply"])("a reload after %s resumes with the same seed", async (name) => {
-    const { open } = await seatPlayer(server, { wallet });
+    const { open } = await seatPlayer(server, { dealing, wallet });
     const { fetch, bets } = network(FAULTS[name]);
     await expect((await open({ fetch, retries: 0 })).play(BET)).rejects.toThrow(ConnectionError);
 
@@ -71,7 +70,7 @@ describe.each(["transfer", "seamless"])("with a %s wallet", (wallet) => {
 });
 
 test("a reload resumes a shoe's last round, whose reply was lost", async () => {
-  const { open } = await seatPlayer(server, { game: "short" });
+  const { open } = await seatPlayer(server, { dealing, game: "short" });
   let round;
   do {
     await failureOf((await open({ ...network(FAULTS["a lost reply"]), retries: 0 })).play(BET));
@@ -84,14 +83,14 @@ test("a reload resumes a shoe's last round, whose reply was lost", async () => {
 test("a request that hangs is given up at the timeout, and sent again", async () => {
   const hang = (_, { signal }) => sleep(60_000, undefined, { signal });
   const { fetch, bets } = network(hang);
-  const table = await (await seatPlayer(server)).open({ fetch, timeoutMs: 2000 });
+  const table = await (await seatPlayer(server, { dealing })).open({ fetch, timeoutMs: 2000 });
   expect((await table.play(BET)).round).toBe(1);
   expect(bets.length).toBeGreaterThan(1);
 });
 
 test("retries stop at their limit, and a long Retry-After is left to the caller", async () => {
   const { fetch, bets } = network(cut, cut, cut, busy(60));
-  const table = await startDemo(server.url, { fetch, retries: 2 });
+  const table = await startDemo(server.url, { dealing, fetch, retries: 2 });
   await expect(table.play(BET)).rejects.toThrow(/POST http.*rounds got no answer: fetch failed/);
   expect(bets).toHaveLength(3);
   expect(await failureOf(table.resume())).toMatchObject({ code: "unavailable", retryAfterSeconds: 60 });
@@ -101,7 +100,7 @@ test("retries stop at their limit, and a long Retry-After is left to the caller"
 
 test("a bet that cannot be saved is not sent", async () => {
   const [storage, { fetch, bets }] = [memoryStorage(), network()];
-  const table = await startDemo(server.url, { storage, fetch });
+  const table = await startDemo(server.url, { dealing, storage, fetch });
   storage.setItem = () => {
     throw new Error("The quota is used up.");
   };
@@ -110,31 +109,23 @@ test("a bet that cannot be saved is not sent", async () => {
 });
 
 test("a damaged journal is named and left alone, and no journal holds a token", async () => {
-  const { open, storage, session } = await seatPlayer(server);
+  const { open, storage, session } = await seatPlayer(server, { dealing });
   await (await open()).play(BET);
   const [[key, saved]] = storage.items;
   expect(key + saved).not.toContain(session.token.split(".")[2]);
-  for (const damaged of [saved.slice(0, 50), saved.replace('"version":1', '"version":3')]) {
+  for (const damaged of [saved.slice(0, 50), saved.replace('"version":3', '"version":4')]) {
     storage.setItem(key, damaged);
     await expect(open()).rejects.toThrow(`The stored item ${key}`);
     expect(storage.getItem(key)).toBe(damaged);
   }
 });
 
-test("a journal of version 1 still loads", () => {
-  const text = readFileSync(new URL("../fixtures/journal-v1.json", import.meta.url), "utf8");
-  const journal = new Journal("key", { getItem: () => text });
-  const { commitment, clientSeed } = JSON.parse(text).pending.request;
-  expect(journal.saved).toEqual(JSON.parse(text));
-  expect(journal.seedFor(commitment)).toBe(clientSeed);
-});
-
 test("a table outlives its token and a killed server", async () => {
   const first = await startServer({ tokenSeconds: 3, sweepSeconds: 0 });
   onTestFinished(first.kill);
-  const { id, partner, request, session, storage } = await seatPlayer(first);
+  const { id, partner, request, session, storage } = await seatPlayer(first, { dealing });
   const renewToken = async () => (await partner.putSession(id, request)).token;
-  const table = await openTable(session.launchUrl, { storage, renewToken, retries: 0 });
+  const table = await openTable(session.launchUrl, { dealing, storage, renewToken, retries: 0 });
   await table.play(BET);
   await first.kill();
   await expect(table.play(BET)).rejects.toThrow(ConnectionError);

@@ -66,7 +66,8 @@ async function sitDown(hooks, options) {
 }
 
 const answerWith = (build, payload) => Response.json(build([house.sign(payload)], house.keys.keys));
-const judge = (evidence, options) => verifyAsync(JSON.stringify(evidence), { keys: house.keys, ...options });
+const judge = (evidence, options) =>
+  verifyAsync(JSON.stringify(evidence), { keys: house.keys, ownDevice: true, ...options });
 
 async function convicts(error, { cards }, failure) {
   expect(error.name).toBe("VerificationError");
@@ -200,7 +201,7 @@ describe("a house", { concurrent: true }, () => {
     const { seen, play, session, storage } = await sitDown({ onOpening: () => refusal("unavailable") });
     await failureOf(play());
     const [proof] = savedAcceptances(session.launchUrl, { storage });
-    expect(await verifyAsync(proof)).toMatchObject({ signer: "embedded", owed: [seen.cards] });
+    expect(await judge(proof)).toMatchObject({ owed: [seen.cards] });
   });
 
   test("that refuses a bet and takes it all the same is flagged", async () => {

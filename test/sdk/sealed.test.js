@@ -1,7 +1,7 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { createHmac } from "node:crypto";
+import { readFileSync } from "node:fs";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { openTable, startDemo } from "../../clients/sdk/index.ts";
-import { Journal } from "../../clients/sdk/journal.ts";
 import { verify } from "../../clients/sdk/verify.ts";
 import { beaconDueAt } from "../../shared/fairness/beacon.ts";
 import { lockTo } from "../../shared/fairness/timelock.ts";
@@ -36,9 +36,24 @@ describe("at a sealed table", () => {
     const round = await table.play(BET, { onCards: (cards) => shown.push(cards) });
     expect(round).toMatchObject({ ...shown[0], balance: BUY_IN + netOf(round), verdict: { level: "proved" } });
     expect(codesOf(round)).toEqual(["stand-in-beacon"]);
-    expect(verify(JSON.stringify(round.evidence))).toMatchObject({ ok: true, level: "proved" });
+    expect(verify(JSON.stringify(round.evidence), { keys: table.keys, ownDevice: true })).toMatchObject({
+      ok: true,
+      level: "proved",
+    });
     expect(table.coups).toEqual([{ player: round.player, banker: round.banker }]);
-    expect([table.pending, stored(lastingStorage)]).toEqual([undefined, '{"version":2,"bets":[]}']);
+    expect(table.pending).toBeUndefined();
+  });
+
+  test("the player's words are in the seed, and the saved round shows that", async () => {
+    const table = await startDemo(server.url, { dealing, makeLock: falseLock });
+    table.setSeed("lucky eight");
+    const { entropy, evidence } = await table.play(BET);
+    const { random, words } = evidence.held[0].seedFrom;
+    expect(createHmac("sha256", Buffer.from(random, "hex")).update(words).digest("hex")).toBe(entropy.slice(0, 64));
+    const judge = (text) => verify(text, { keys: table.keys, ownDevice: true });
+    const saved = JSON.stringify(evidence);
+    expect(judge(saved).findings).toContainEqual(expect.objectContaining({ code: "own-words", words: "lucky eight" }));
+    expect(judge(saved.replace("lucky eight", "lucky nine")).failure.field).toBe("held.seedFrom");
   });
 
   test("each bet has a seed of its own, also after a refusal, which never shows before the acceptance", async () => {
@@ -129,7 +144,7 @@ describe("at a sealed table", () => {
   });
 
   test("no bet goes to an open table when a sealed one was asked for", async () => {
-    const table = await (await seatPlayer(server)).open({ dealing });
+    const table = await (await seatPlayer(server, { dealing: "open" })).open({ dealing });
     expect(await failureOf(table.play(BET))).toMatchObject({ name: "VerificationError", field: "dealing" });
   });
 
@@ -158,35 +173,8 @@ test.each([-600_000, 600_000])("on a device %i ms off, the later clock picks the
   expect(verdict.level).toBe("proved");
 });
 
-describe("the samples of version 2", () => {
-  const sample = (name) => new URL(`../fixtures/${name}-v2.json`, import.meta.url);
-
-  // Run with MAKE_SAMPLES=1 only until version 2 is released.
-  test.runIf(process.env.MAKE_SAMPLES)("are made", async () => {
-    const { open, storage } = await seatPlayer(server, { dealing });
-    const onOpening = () => (table.view.shoe === 2 ? lost() : undefined);
-    const table = await open({ fetch: standingBetween({ onOpening }), retries: 0 });
-    for (const bets of [BET, { player: 2500, tie: 2500 }]) await table.play(bets);
-    await table.reveal();
-    await failureOf(table.play(BET));
-    writeFileSync(sample("transcript"), `${JSON.stringify((await table.transcript(1)).evidence)}\n`);
-    const items = [...storage.items].map(([key, text]) => [key.replace(/^.*?(\/sealed)?$/, "key$1"), JSON.parse(text)]);
-    writeFileSync(sample("journal"), `${JSON.stringify(Object.fromEntries(items))}\n`);
-  });
-
-  test("have a transcript that is still proved", () => {
-    expect(verify(readFileSync(sample("transcript"), "utf8"))).toMatchObject({ level: "proved", provedRounds: [1, 2] });
-  });
-
-  test("have a journal that still loads whole, with its accepted bet", () => {
-    const items = JSON.parse(readFileSync(sample("journal"), "utf8"));
-    const journal = new Journal("key", { getItem: (key) => JSON.stringify(items[key]) });
-    expect([journal.saved, journal.openBets.all]).toEqual([items.key, items["key/sealed"].bets]);
-    expect(journal.saved.version).toBe(2);
-    expect(verify({ accepted: journal.pending.accepted, held: [journal.pending] }).owed).toHaveLength(1);
-  });
-
-  test("do not stand for a later journal, which needs an upgrade", () => {
-    expect(() => new Journal("key", { getItem: () => '{"version":3}' })).toThrow("needs an upgrade");
-  });
+test("a transcript that the second format's SDK saved is still proved", () => {
+  const saved = readFileSync(new URL("../fixtures/transcript-v2.json", import.meta.url), "utf8");
+  const { keys } = JSON.parse(saved);
+  expect(verify(saved, { keys, ownDevice: true })).toMatchObject({ level: "proved", provedRounds: [1, 2] });
 });

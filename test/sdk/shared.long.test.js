@@ -48,7 +48,10 @@ describe("side by side", { concurrent: true }, () => {
       ]) {
         expect(round).toMatchObject({ key: seen.key, player: seen.player, banker: seen.banker });
         expect(round.verdict).toMatchObject({ level: "proved", beacon: "stand-in", warnings: STAND_IN });
-        expect(verify(JSON.stringify(round.evidence))).toMatchObject({ ok: true, level: "proved" });
+        expect(verify(JSON.stringify(round.evidence), { keys: table.keys, ownDevice: true })).toMatchObject({
+          ok: true,
+          level: "proved",
+        });
         expect(await table.balance()).toBe(BUY_IN + netOf(round));
       }
       expect([Object.keys(first.bets), Object.keys(second.bets), seen.bets]).toEqual([["banker"], ["player"], {}]);
@@ -72,7 +75,7 @@ describe("side by side", { concurrent: true }, () => {
     const table = await (await seatAlone({ game: "leisurely" })).open();
     const { accepted } = await table.bet(BET);
     expect((await table.bet(BET)).accepted).toBe(accepted);
-    expect(await failureOf(table.bet({ banker: 5000 }))).toMatchObject({ code: "request-conflict" });
+    expect(await failureOf(table.bet({ banker: 5000 }))).toMatchObject({ name: "PendingBetError" });
     expect(await table.resume()).toMatchObject({ bets: { banker: { stake: 2500 } }, verdict: { level: "proved" } });
     expect(table.unanswered).toEqual([]);
   });

@@ -68,7 +68,7 @@ describe("a bet that meets an expired token", () => {
   const lost = () => Promise.reject(new TypeError("fetch failed"));
   async function meeting(answers, options) {
     const faulty = (url, init) => (init.method === "POST" && answers.shift()?.()) || fetch(url, init);
-    const { open } = await seatPlayer(server);
+    const { open } = await seatPlayer(server, { dealing: "open" });
     return { open, table: await open({ fetch: faulty, ...options }) };
   }
 
@@ -80,9 +80,18 @@ describe("a bet that meets an expired token", () => {
     expect(reloaded.unanswered).toMatchObject([{ round: 1, code: "token-expired" }]);
   });
 
-  test("after a try that was lost stays pending", async () => {
-    const { table } = await meeting([lost, expired]);
-    await failureOf(table.play(BET));
+  const gateway = () => new Response("<h1>Forbidden</h1>", { status: 403 });
+  const forbidden = () => Response.json({ code: "forbidden", status: 403, detail: "" }, { status: 403 });
+
+  test.each([gateway, forbidden])("or a 403 ($name) on its only try has moved nothing", async (answer) => {
+    const { table } = await meeting([answer]);
+    expect(await failureOf(table.play(BET))).toMatchObject({ status: 403, nothingMoved: true });
+    expect(table.pending).toBeUndefined();
+  });
+
+  test.each([expired, gateway, forbidden])("after a try that was lost stays pending ($name)", async (answer) => {
+    const { table } = await meeting([lost, answer]);
+    expect((await failureOf(table.play(BET))).nothingMoved).toBe(false);
     expect(table.pending).toEqual({ round: 1, bets: BET });
   });
 
@@ -141,7 +150,7 @@ describe("the service's clock", () => {
     deviceAt(() => now() + skewMs);
     const before = now();
     const { clock } = await open();
-    expect(Math.abs(clock.firstOffsetMs + skewMs)).toBeLessThan(2000 + now() - before);
+    expect(Math.abs(clock.offsetMs + skewMs)).toBeLessThan(2000 + now() - before);
   });
 
   test.each([0, 20_000, -20_000])("comes within a round trip of the truth from %i ms off", (skewMs) => {

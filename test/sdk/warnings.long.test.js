@@ -7,6 +7,7 @@ import { startServer } from "../support/server.js";
 import { until } from "../support/sitting.js";
 
 const BET = { banker: 2500 };
+const dealing = "open";
 
 let server;
 beforeAll(async () => {
@@ -14,17 +15,18 @@ beforeAll(async () => {
 });
 afterAll(() => server.stop());
 
-const savedCodes = ({ evidence }) => remarksOn(verify(JSON.stringify(evidence))).map(({ code }) => code);
+const savedCodes = ({ evidence }) =>
+  remarksOn(verify(JSON.stringify(evidence), { keys: evidence.keys, ownDevice: true })).map(({ code }) => code);
 
-test("a bet that another tab beat to its round is a conflict, and that round warns with its worth", async () => {
-  const { open } = await seatPlayer(server);
+test("a bet that another device beat to its round is a conflict, and that round warns with its worth", async () => {
+  const { open } = await seatPlayer(server, { dealing });
   const table = await open();
   await (await open({ storage: undefined })).play(BET);
   expect(await failureOf(table.play(BET))).toMatchObject({ code: "request-conflict" });
   const [{ wouldHaveReturned }] = table.unanswered;
   expect([0, 2500, 4875]).toContain(wouldHaveReturned);
   const warning = { code: "other-seed", status: "warning", round: 1, staked: 2500, wouldHaveReturned };
-  expect(table.warnings).toMatchObject([warning]);
+  expect(table.warnings).toMatchObject([{ code: "unanswered" }, warning, { code: "other-round", round: 1 }]);
   for (const checked of [await table.recall(1), await (await open()).transcript()]) {
     expect(checked.verdict.findings).toContainEqual(expect.objectContaining(warning));
     expect(savedCodes(checked)).toContain("other-seed");
@@ -32,17 +34,20 @@ test("a bet that another tab beat to its round is a conflict, and that round war
   expect((await table.play(BET)).verdict.warnings).toEqual([]);
 });
 
-test("an honest refusal is kept in the evidence, and is no warning once the round is played", async () => {
+test("at an open table each refusal warns, also once other bets have played the round", async () => {
   const onBet = ({ bets }) => (bets.tie ? undefined : refusal("insufficient-balance"));
-  const table = await (await seatPlayer(server)).open({ fetch: standingBetween({ onBet }) });
+  const table = await (await seatPlayer(server, { dealing })).open({ fetch: standingBetween({ onBet }) });
   for (const bets of [BET, { player: 2500 }]) await failureOf(table.play(bets));
   const round = await table.play({ tie: 2500 });
-  expect(round.verdict).toMatchObject({ level: "proved", warnings: [] });
+  expect(round.verdict).toMatchObject({
+    level: "proved",
+    warnings: Array(2).fill(expect.stringContaining("could know")),
+  });
   expect(savedCodes(round).filter((code) => code === "unanswered")).toHaveLength(2);
 });
 
 test("a reveal warns only on the device that did not ask for it, and on its next round alone", async () => {
-  const { open } = await seatPlayer(server);
+  const { open } = await seatPlayer(server, { dealing });
   const table = await open();
   const asker = await open({ storage: undefined });
   await asker.reveal();
@@ -58,26 +63,31 @@ test("the caller gets the calls in our words, whatever the house wrote", async (
     const round = await (await forward()).json();
     return Response.json({ ...round, steps: round.steps.map((step) => ({ ...step, text: "You lose" })) });
   };
-  const table = await (await seatPlayer(server)).open({ fetch: standingBetween({ onBet }) });
+  const table = await (await seatPlayer(server, { dealing })).open({ fetch: standingBetween({ onBet }) });
   expect((await table.play(BET)).steps.map(({ text }) => text)).not.toContain("You lose");
 });
 
-test.each([30_000, -30_000])("a device %i ms off plays on at a shared table, unproved", async (skewMs) => {
-  const { open } = await seatPlayer(server, { table: await sharedTable(server, { game: "leisurely" }) });
-  const { now } = Date;
-  const clock = vi.spyOn(Date, "now").mockImplementation(() => now() + skewMs);
-  onTestFinished(() => clock.mockRestore());
-  const table = await open();
-  await table.play(BET);
-  const transcript = await table.transcript();
-  expect(transcript.verdict.level).toBe("consistent");
-  expect(savedCodes(transcript)).toContain("clocks-differ");
-  expect(savedCodes(transcript)).not.toContain("accepted-in-time");
-  expect(savedCodes(transcript)).not.toContain("late-acceptance");
-});
+test.each([30_000, -30_000])(
+  "a device %i ms off bets at a shared table only if told to, and unproved",
+  async (skewMs) => {
+    const { open } = await seatPlayer(server, { table: await sharedTable(server, { game: "leisurely" }) });
+    const { now } = Date;
+    const clock = vi.spyOn(Date, "now").mockImplementation(() => now() + skewMs);
+    onTestFinished(() => clock.mockRestore());
+    const table = await open();
+    expect(await failureOf(table.play(BET))).toMatchObject({ name: "ClockError" });
+    expect(table.state).toMatchObject({ clocksDiffer: true, bet: undefined, view: { round: 1 } });
+    await (await open({ allowUntimedBets: true })).play(BET);
+    const transcript = await table.transcript();
+    expect(transcript.verdict.level).toBe("consistent");
+    expect(savedCodes(transcript)).toContain("clocks-differ");
+    expect(savedCodes(transcript)).not.toContain("accepted-in-time");
+    expect(savedCodes(transcript)).not.toContain("late-acceptance");
+  },
+);
 
 test("a key that first signs in mid-session warns, also across a reload, but not in a later session", async () => {
-  const { open } = await seatPlayer(server);
+  const { open } = await seatPlayer(server, { dealing });
   await (await open()).play(BET);
   const { kid } = (await server.ops({ command: "rotateKeys" })).keys.at(-1);
   const table = await open();
@@ -87,5 +97,5 @@ test("a key that first signs in mid-session warns, also across a reload, but not
   });
   expect(table.warnings).toMatchObject([{ code: "new-key", kid }]);
   expect(savedCodes(await table.transcript(round.shoe))).toContain("new-key");
-  expect((await (await (await seatPlayer(server)).open()).play(BET)).verdict.warnings).toEqual([]);
+  expect((await (await (await seatPlayer(server, { dealing })).open()).play(BET)).verdict.warnings).toEqual([]);
 });

@@ -16,7 +16,16 @@ export const TEST_GAMES = {
 export const BUY_IN = 1_000_000;
 
 export function memoryStorage(items = new Map()) {
-  return { items, getItem: (key) => items.get(key), setItem: (key, value) => items.set(key, value) };
+  return {
+    items,
+    getItem: (key) => items.get(key),
+    setItem: (key, value) => items.set(key, value),
+    removeItem: (key) => items.delete(key),
+    key: (at) => [...items.keys()][at],
+    get length() {
+      return items.size;
+    },
+  };
 }
 
 export function partnerAt(server, wallet = "transfer") {
@@ -28,7 +37,7 @@ export async function sharedTable(server, { wallet, game = "quick" } = {}) {
   return (await partnerAt(server, wallet).putTable(randomUUID(), { game, currency: "USD" })).id;
 }
 
-/** A new player with BUY_IN to spend. Each `open()` is a page load, at `url`, in one tab with one storage. */
+/** A new player with BUY_IN to spend. Each `open()` is a page load, at `url`, on one device with one storage. */
 export async function seatPlayer(server, options = {}) {
   const {
     wallet = "transfer",

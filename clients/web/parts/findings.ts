@@ -18,10 +18,19 @@ export function findingText(fact: Fact, currency?: Currency): string {
     case "voided":
     case "unanswered":
     case "other-seed": {
-      const finding = t(`finding.${fact.code}`, { round: fact.round, stake: inMoney(fact.staked) });
+      const code = fact.code === "unanswered" && fact.informed ? "informed" : fact.code;
+      const finding = t(`finding.${code}`, { round: fact.round, stake: inMoney(fact.staked) });
       if (fact.wouldHaveReturned === undefined) return finding;
       return t("finding.withWorth", { finding, returned: inMoney(fact.wouldHaveReturned) });
     }
+    case "other-round":
+      return t("finding.other-round", {
+        round: fact.round,
+        stake: inMoney(fact.staked),
+        returned: inMoney(fact.returned),
+      });
+    case "own-words":
+      return t("finding.own-words", { round: fact.round, words: fact.words });
     case "forfeited":
     case "false-lock":
       return t(`finding.${fact.code}`, { round: fact.round, stake: inMoney(fact.staked) });

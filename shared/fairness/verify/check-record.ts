@@ -16,7 +16,7 @@ import { type Drawn, drawCoup } from "../draw.ts";
 import { fromHex, toHex } from "../encoding.ts";
 import type { Hashing } from "../hashing.ts";
 import type { VerifySignature } from "../jws.ts";
-import { keyAt } from "../key-chain.ts";
+import { allKeys } from "../key-chain.ts";
 import {
   checkLockWindow,
   checkSealedEntropy,
@@ -187,11 +187,10 @@ function checkReveal(
   crypto: Crypto,
   { seed, coups, commitment, reason, nextCommitment }: PayloadOf<"reveal">,
 ): undefined {
-  requireThat(
-    toHex(keyAt(crypto, fromHex(seed), coups)) === commitment,
-    "seed",
-    "This seed does not lead to the shoe's keys.",
-  );
+  const keys = allKeys(crypto, fromHex(seed)).map(toHex);
+  requireThat(keys[coups] === commitment, "seed", "This seed does not lead to the shoe's keys.");
+  const isReused = nextCommitment !== undefined && keys.includes(nextCommitment);
+  requireThat(!isReused, "nextCommitment", "The next shoe starts from a key of the one that has just been revealed.");
   const closes = reason === "closed" || reason === "restored";
   requireThat(closes === !nextCommitment, "nextCommitment", "A reveal commits the next shoe unless the table closes.");
 }

@@ -13,18 +13,20 @@ interface Bet {
 }
 export interface UndealtBet extends Bet {
   /** Known once the coup's key and entropy are out. */
-  wouldHaveReturned?: number;
+  wouldHaveReturned?: number | undefined;
 }
 
 export type Fact =
   | ({ code: "voided" | "other-seed" } & UndealtBet)
-  | ({ code: "unanswered"; refusal: string; playedOn: boolean } & UndealtBet)
+  | ({ code: "unanswered"; refusal: string; informed: boolean; playedOn: boolean } & UndealtBet)
+  | ({ code: "other-round"; returned: number } & Bet)
+  | { code: "own-words"; round: number; words: string }
   | ({ code: "forfeited" | "false-lock" } & Bet)
   | ({ code: "owed"; returned: number; by: "seed" | "beacon" } & Bet)
   | ({ code: "unsettled"; beaconRound: number; dueAt: string } & Bet)
   | { code: Untimely; round: number }
   | { code: "unasked-reveal" | "shoe-unfinished" | "shoe-empty"; shoe: number }
-  | { code: "new-key"; kid: string }
+  | { code: "new-key"; kid: string; round?: number | undefined }
   | { code: "revoked-key"; kid: string; revokedAt: string }
   | { code: "other-terms"; game: string; terms: string[] }
   | { code: "funded"; round: number; change: number }
@@ -38,10 +40,11 @@ export function isUntimely(fact: Fact): fact is Fact & { code: Untimely; round: 
 
 const OPEN: Fact["code"][] = ["owed", "unsettled", "device-away", "shoe-unfinished", "shoe-empty", "funded"];
 
-function statusOf(fact: Fact): Status {
-  if (fact.code !== "unanswered") return OPEN.includes(fact.code) ? "open" : "warning";
-  // Most refusals are honest. One that cost the player a win is what a dodging house would leave behind.
-  return !fact.playedOn && (fact.wouldHaveReturned ?? 0) > fact.staked ? "warning" : "open";
+export function statusOf(fact: Fact): Status {
+  if (fact.code === "own-words") return "passed";
+  // Most refusals are honest, but one made when the house could know the result looks just like a dodge.
+  if (fact.code === "unanswered") return fact.informed ? "warning" : "open";
+  return OPEN.includes(fact.code) ? "open" : "warning";
 }
 
 function textOf(fact: Fact, money: (units: number) => string): string {
@@ -52,9 +55,13 @@ function textOf(fact: Fact, money: (units: number) => string): string {
     case "voided":
       return `${bet} was voided.${worth}`;
     case "unanswered":
-      return `${bet} was refused (${fact.refusal}).${worth}`;
+      return `${bet} was not dealt (${fact.refusal}).${fact.informed ? " The house could know its result by then." : ""}${worth}`;
+    case "other-round":
+      return `${bet} did not come from this device. It returned ${money(fact.returned)}.`;
+    case "own-words":
+      return `The seed of round ${fact.round} was made from random bytes and the words ${JSON.stringify(fact.words)}.`;
     case "other-seed":
-      return `${bet} was refused.${worth} The round was played with a seed that this device never sent, by the house or by another tab.`;
+      return `${bet} was refused.${worth} The round was played with a seed that this device never sent, by the house or by another device.`;
     case "forfeited":
       return `${bet} was forfeited, since its lock did not hold its seed.`;
     case "false-lock":
@@ -70,7 +77,7 @@ function textOf(fact: Fact, money: (units: number) => string): string {
     case "device-away":
       return `The timing of round ${fact.round} could not be checked, since this device was away until its lock was due.`;
     case "unasked-reveal":
-      return `Shoe ${fact.shoe} was ended in the player's name, but this device never asked for that.`;
+      return `Shoe ${fact.shoe} was ended early, but this device never asked for that.`;
     case "shoe-unfinished":
       return `Shoe ${fact.shoe} is unfinished: its seed is not here, and later rounds may be missing.`;
     case "shoe-empty":

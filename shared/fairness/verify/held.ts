@@ -1,13 +1,14 @@
 // Holds the house's records to what the player's device kept.
 import type { Payload, PayloadOf, Signed } from "../../contract/records.ts";
+import { fromHex, toHex } from "../encoding.ts";
 import { sealHash } from "../seal.ts";
 import { checkHonoured, isSealedAccepted, lockDueAt, type SealedAccepted } from "./check-seal.ts";
 import type { Fact } from "./findings.ts";
 import { requireFields, requireThat } from "./mismatch.ts";
 import type { Held, Note } from "./notes.ts";
-import { aboutRefused } from "./observe.ts";
+import { aboutOtherRound, aboutRefused } from "./observe.ts";
 import type { Reader } from "./reader.ts";
-import { offeredIn, stakesIn } from "./sequence.ts";
+import { isSeatOutcome, offeredIn, stakesIn } from "./sequence.ts";
 
 /** Records that have passed in sequence. `all` starts with the shoe's earlier ones. */
 export interface Run {
@@ -25,7 +26,7 @@ interface HeldBet {
 }
 
 /** Checks an answer against the offer and request that the player held before it came. */
-function checkHeld(
+export function checkHeld(
   answer: PayloadOf<"receipt" | "void" | "accepted" | "forfeit">,
   offer: PayloadOf<"offer">,
   request: Held["request"],
@@ -40,7 +41,7 @@ function checkHeld(
   );
 }
 
-export function openHeld(reader: Reader, { request, acceptedAt, opening, ...held }: Held): HeldBet {
+export function openHeld(reader: Reader, { request, acceptedAt, opening, seedFrom, ...held }: Held): HeldBet {
   const signed = reader.open(held.offer);
   reader.authenticate(signed);
   reader.stage = "held";
@@ -48,6 +49,8 @@ export function openHeld(reader: Reader, { request, acceptedAt, opening, ...held
   const offer = { ...signed, payload: signed.payload };
   const fits = !opening || sealHash(reader.crypto, offer.payload, opening) === request.seal?.hash;
   requireThat(fits, "held.opening", "The seed that the player held is not the one in the seal beside it.");
+  const isMade = !seedFrom || toHex(reader.crypto.hmac(fromHex(seedFrom.random), seedFrom.words)) === opening;
+  requireThat(isMade, "held.seedFrom", "The seed that the player held was not made from the words beside it.");
   if (held.accepted === undefined) return { offer, request, acceptedAt };
 
   const acceptance = reader.open(held.accepted);
@@ -93,6 +96,11 @@ export function checkAnswerTo(reader: Reader, run: Run, bet: HeldBet): { round: 
 export function factsInNote(reader: Reader, records: readonly Payload[], taken: HeldBet[], note: Note): Fact[] {
   if (note.code === "unasked-reveal") return [note];
   if (note.code === "new-key") return [{ code: note.code, kid: note.kid }];
+  if (note.code === "other-round")
+    return records
+      .filter(isSeatOutcome)
+      .filter(({ round }) => round === note.round)
+      .map(aboutOtherRound);
   if (note.code !== "unanswered") return [{ code: note.code, round: note.round }];
   const { offer, request } = openHeld(reader, note.held);
   const voided = records.find((payload) => payload.type === "void" && payload.seat && payload.round === request.round);
@@ -102,5 +110,11 @@ export function factsInNote(reader: Reader, records: readonly Payload[], taken: 
     checkHeld(voided, offer.payload, request);
   }
   const playedOn = taken.some((bet) => bet.request.round === request.round);
-  return aboutRefused(reader.crypto, records, { offer: offer.payload, request, refusal: note.refusal, playedOn });
+  return aboutRefused(reader.crypto, records, {
+    offer: offer.payload,
+    request,
+    refusal: note.refusal,
+    informed: note.informed,
+    playedOn,
+  });
 }

@@ -20,6 +20,8 @@ export const Held = z.strictObject({
   acceptedAt: z.optional(Time),
   /** A sealed bet's seed. */
   opening: z.optional(Hex32),
+  /** The seed is the HMAC-SHA256 of the player's own words under these random bytes. */
+  seedFrom: z.optional(z.strictObject({ random: Hex32, words: ClientSeed })),
 });
 export type Held = z.infer<typeof Held>;
 
@@ -28,7 +30,8 @@ export const Untimely = z.enum(["late-acceptance", "clocks-differ", "device-away
 export type Untimely = z.infer<typeof Untimely>;
 
 export const Note = z.discriminatedUnion("code", [
-  z.object({ code: z.literal("unanswered"), held: Held, refusal: z.string() }),
+  z.object({ code: z.literal("unanswered"), held: Held, refusal: z.string(), informed: z.optional(z.boolean()) }),
+  z.object({ code: z.literal("other-round"), round: Ordinal }),
   z.object({ code: Untimely, round: Ordinal, held: z.optional(Held) }),
   z.object({ code: z.literal("unasked-reveal"), shoe: Ordinal }),
   z.object({ code: z.literal("new-key"), kid: z.string(), round: Ordinal }),
@@ -36,7 +39,7 @@ export const Note = z.discriminatedUnion("code", [
 export type Note = z.infer<typeof Note>;
 
 export function readNotes(value: unknown): Note[] {
-  const known: unknown[] = ["unanswered", ...Untimely.options, "unasked-reveal", "new-key"];
+  const known: unknown[] = ["unanswered", "other-round", ...Untimely.options, "unasked-reveal", "new-key"];
   const notes = parseInput(z.array(z.looseObject({ code: z.string() })), value, "notes");
   if (notes.some(({ code }) => !known.includes(code))) throw new NeedsUpgrade("The file has a kind of note");
   return parseInput(z.array(Note), notes, "notes");

@@ -8,6 +8,7 @@ import type { Hashing } from "../hashing.ts";
 import { lockDueAt, type SealedAccepted } from "./check-seal.ts";
 import type { Fact } from "./findings.ts";
 import type { Held } from "./notes.ts";
+import { type SeatOutcome, stakesIn } from "./sequence.ts";
 import { type Owed, valueUndealt } from "./values.ts";
 
 /** Limits and pace are the operator's to set, under any name. */
@@ -65,10 +66,18 @@ export function aboutUnsettled(accepted: SealedAccepted, value: Owed | "false-lo
   return { code: "unsettled", ...bet, beaconRound: accepted.seal.beaconRound, dueAt: toIso(lockDueAt(accepted)) };
 }
 
+export function aboutOtherRound(payload: SeatOutcome): Fact {
+  const staked = totalStake(stakesIn(payload) ?? {});
+  const returned = payload.type === "void" ? staked : totalOf(payload.bets, "returned");
+  return { code: "other-round", round: payload.round, staked, returned };
+}
+
 export interface Refused {
   offer: PayloadOf<"offer">;
   request: Held["request"];
   refusal: string;
+  /** The device's word that the house could know the result. At an open table it always could. */
+  informed?: boolean | undefined;
   /** The device went on to place another bet on that round, which was taken. */
   playedOn: boolean;
 }
@@ -77,10 +86,11 @@ export function aboutRefused(hashing: Hashing, records: readonly Payload[], refu
   const { offer, request, refusal, playedOn } = refused;
   const { round, bets, clientSeed, seal } = request;
   const answer = records.findLast((payload) => payload.round === round && "seat" in payload);
+  const informed = clientSeed !== undefined || refused.informed === true;
   // The void is signed, and has its own finding.
-  if (answer?.type === "void" && refusal === "round-void") return [];
+  if (answer?.type === "void" && refusal === "round-void" && !informed) return [];
   const bet = valueUndealt(hashing, records, offer, bets, clientSeed);
-  const unanswered: Fact = { code: "unanswered", ...bet, refusal, playedOn };
+  const unanswered: Fact = { code: "unanswered", ...bet, refusal, informed, playedOn };
   if (playedOn || !answer || answer.type === "void") return [unanswered];
 
   const sealed = "seal" in answer ? answer.seal?.hash : undefined;

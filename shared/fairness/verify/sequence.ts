@@ -43,6 +43,18 @@ export function stakesIn(payload: PayloadOf<"accepted" | "receipt" | "void" | "f
   return "balance" in payload ? stakesOf(payload.bets) : payload.bets;
 }
 
+export type SeatOutcome = PayloadOf<"receipt" | "forfeit" | "void">;
+
+/** Whether the record says how a bet of the seat ended. */
+export function isSeatOutcome(payload: Payload): payload is SeatOutcome {
+  return "balance" in payload || (payload.type === "void" && payload.seat !== undefined);
+}
+
+/** The balance less the money put in. Only a round changes it. */
+export function winningsIn({ balance, funded }: PayloadOf<"receipt" | "forfeit">): number | undefined {
+  return funded === undefined ? undefined : balance - funded;
+}
+
 /** Whether the table goes on to its next round after this record. */
 export function endsRound(payload: Payload): boolean {
   if (payload.type === "receipt") return !payload.chain;
@@ -155,8 +167,7 @@ function afterSeatRecord(trail: Trail, payload: Exclude<RoundPayload, { type: "o
     const net = totalOf(payload.bets, "returned") - totalOf(payload.bets, "stake");
     requireFields(payload, { balance: payload.funded + trail.winnings + net }, EARLIER);
   }
-  const winnings = payload.funded === undefined ? undefined : payload.balance - payload.funded;
-  return { seat, bet: "settled", mustEnd: { type: "deal" }, winnings };
+  return { seat, bet: "settled", mustEnd: { type: "deal" }, winnings: winningsIn(payload) };
 }
 
 function afterReveal(trail: Trail, payload: PayloadOf<"reveal">): Trail {

@@ -158,6 +158,9 @@ function read(check: Check): Reading {
   const facts: Fact[] = [
     ...voids.map((bet): Fact => ({ code: "voided", ...bet })),
     ...noted,
+    ...held.flatMap(({ request: { round }, seedFrom }): Fact[] =>
+      seedFrom ? [{ code: "own-words", round, words: seedFrom.words }] : [],
+    ),
     ...(terms ? aboutTerms(terms) : []),
     ...aboutKeys(reader.signers),
     ...aboutRecords(earlier, records),

@@ -99,8 +99,11 @@ export default {
 
   "finding.voided": "A bet of {stake} on round {round} was voided.",
   "finding.unanswered": "A bet of {stake} on round {round} was refused.",
+  "finding.informed": "A bet of {stake} on round {round} was not dealt, and the house could know its result by then.",
   "finding.other-seed":
-    "A bet of {stake} on round {round} was refused, and the house or another tab played that round with a seed that this device never sent.",
+    "A bet of {stake} on round {round} was refused, and the house or another device played that round with a seed that this device never sent.",
+  "finding.other-round": "A bet of {stake} on round {round} did not come from this device. It returned {returned}.",
+  "finding.own-words": "The seed of round {round} was made from random bytes and the words “{words}”.",
   "finding.withWorth": "{finding} It would have returned {returned}.",
   "finding.forfeited": "A bet of {stake} on round {round} was forfeited, since its lock did not hold its seed.",
   "finding.false-lock":
@@ -117,7 +120,7 @@ export default {
     "The timing of round {round} could not be checked, since this device's clock and the house's disagree.",
   "finding.device-away":
     "The timing of round {round} could not be checked, since this device was away until the bet's lock was due.",
-  "finding.unasked-reveal": "Shoe {shoe} was ended in your name, but this device never asked for that.",
+  "finding.unasked-reveal": "Shoe {shoe} was ended early, but this device never asked for that.",
   "finding.shoe-unfinished": "Shoe {shoe} is unfinished: its seed is not here, and later rounds may be missing.",
   "finding.shoe-empty": "Shoe {shoe} has no dealt round, so no cards were checked.",
   "finding.new-key": "A new signing key appeared during this session. Ask the casino whether it changed its keys.",
