@@ -1,7 +1,10 @@
 // The link that a support agent sends to a player.
 import { expect, test } from "vitest";
+import { shared } from "../fairness/cases.js";
+import { SIGNER } from "../support/house.js";
 import { partnerAt } from "../support/seats.js";
 import { backend } from "../support/sitting.js";
+import { jwsOf } from "../support/verifying.js";
 import { cardsOf, overflowOf, PHONE, resultOf, useCasino } from "./browser.js";
 
 const casino = useCasino();
@@ -21,5 +24,17 @@ test("a round's url shows its cards on a phone, or that the bet was void", async
   expect(await cardsOf(page, "player")).toEqual(round.player.cards);
   expect(await cardsOf(page, "banker")).toEqual(round.banker.cards);
   expect(await overflowOf(page)).toBeLessThanOrEqual(0);
-  expect(await resultOf(await visit(debits[1]))).toContain("A bet of 25.00 USD on round 2 was voided.");
+  expect(await resultOf(await visit(debits[1]))).toMatch(
+    /The bet was voided.*round 2 \(25.00 USD on Banker\) was voided on .*\d:\d\d.* wallet refused the stake. No stake was taken/s,
+  );
+});
+
+test("the url of a shared bet that is not yet dealt shows the bet, and is not green", async () => {
+  const page = await casino.visit(undefined, PHONE);
+  await page.route("**/jwks.json", (route) => route.fulfill({ json: SIGNER.jwks }));
+  await page.goto(`${casino.server.url}/verify#${jwsOf(shared()[1])}`);
+  expect(await resultOf(page)).toMatch(
+    /its result is not here.*\(1.00 USD on Player\) on .*took the stake.*waits for its beacon/s,
+  );
+  expect(await page.locator(".verdict.passed").count()).toBe(0);
 });

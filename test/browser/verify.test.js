@@ -4,7 +4,9 @@ import { gzipSync } from "node:zlib";
 import { beforeAll, describe, expect, test } from "vitest";
 import { startDemo } from "../../clients/sdk/index.ts";
 import { lockTo } from "../../shared/fairness/timelock.ts";
+import { withValue } from "../fairness/cases.js";
 import { beaconFor, payloadOf, randomHex, sealedBet } from "../support/crooked-house.js";
+import { signerOf } from "../support/house.js";
 import { seatPlayer } from "../support/seats.js";
 import { holding, ok } from "../support/sitting.js";
 import { barriersIn, cardsOf, dollars, fileSavedBy, overflowOf, PHONE, press, resultOf, useCasino } from "./browser.js";
@@ -18,7 +20,7 @@ let shoe;
 let keys;
 
 beforeAll(async () => {
-  const table = await startDemo(casino.server.url);
+  const table = await startDemo(casino.server.url, { dealing: "open" });
   table.setSeed(`${MARKUP} é`);
   while (rounds.length < 12) rounds.push(await table.play({ banker: 2500, playerPair: 100 }));
   await table.reveal();
@@ -43,6 +45,11 @@ async function paste(page, text) {
   return resultOf(page);
 }
 
+async function vouch(page) {
+  await press(page, "Yes, I saved it at the table");
+  return resultOf(page);
+}
+
 async function choose(page, ...files) {
   const [chooser] = await Promise.all([page.waitForEvent("filechooser"), press(page, "Choose a file")]);
   await chooser.setFiles(files);
@@ -63,7 +70,8 @@ describe("evidence", () => {
   test("a link needs no click, with a bare receipt or with the SDK's evidence", async () => {
     const page = await casino.visit(`${casino.server.url}/verify#${rounds[0].receipt}`);
     expect(await resultOf(page)).toContain("Round 1 is consistent.");
-    expect(await paste(page, gzipLink(JSON.stringify(rounds[5].evidence)))).toContain("Round 6 is proved.");
+    expect(await paste(page, gzipLink(JSON.stringify(rounds[5].evidence)))).toContain("Round 6 is consistent.");
+    expect(await vouch(page)).toMatch(/Round 6 is proved.*the house knew each result before it took the bet/s);
     const { text } = await fileSavedBy(page, () => press(page, "Save a copy"));
     expect(text).toBe(JSON.stringify(rounds[5].evidence));
   });
@@ -76,7 +84,8 @@ describe("evidence", () => {
       return dragged;
     }, JSON.stringify(shoe.evidence));
     await page.dispatchEvent("body", "drop", { dataTransfer });
-    expect(await resultOf(page)).toContain("All 12 rounds are proved.");
+    expect(await resultOf(page)).toContain("All 12 rounds are consistent.");
+    expect(await vouch(page)).toContain("All 12 rounds are proved.");
     const winners = await page.locator("tbody .tag").allTextContents();
     expect(winners.map((name) => name.toLowerCase())).toEqual(rounds.map(({ winner }) => winner));
     expect(await page.locator(".road").count()).toBe(5);
@@ -91,10 +100,9 @@ describe("evidence", () => {
       page,
       changed(rounds[1].receipt, ({ bets }) => Object.assign(bets.banker, { returned: 777 })),
     );
-    expect(result).toMatch(/Round 2 does not check out\s+A bet was not paid what the pay table says/);
-    expect(result).toContain(
-      `Returned on Banker\t7.77 ${rounds[1].currency.code}\t${(rounds[1].bets.banker.returned / 100).toFixed(2)}`,
-    );
+    expect(result).toMatch(/Round 2 does not check out.*receipt of round 2.*changed after it was signed/s);
+    expect(result).toMatch(/Returned on Banker\s+Your copy\s+7.77 \w+\s+What the check gives/);
+    expect(result).not.toContain("The house signed");
     expect(result).not.toContain("bets.banker");
     expect(await page.locator(".card").count()).toBe(0);
   });
@@ -103,8 +111,53 @@ describe("evidence", () => {
     const edited = structuredClone(rounds[4].evidence);
     edited.player.cards[0] = edited.player.cards[0] === "AS" ? "AH" : "AS";
     const result = await paste(await verifier(), JSON.stringify(edited));
-    expect(result).toMatch(/Round 5 does not check out.*Player's card 1\tace of \w+\t\w+ of \w+/s);
+    expect(result).toMatch(
+      /Round 5 does not check out.*Player's card 1\s+Your copy\s+ace of \w+\s+The house's record\s+\w+ of \w+/s,
+    );
     expect(result).not.toContain("player.cards");
+  });
+
+  test("an edited call, stake or signature is named with its round or shoe, and blames no one", async () => {
+    const page = await verifier(PHONE);
+    const { evidence } = rounds[4];
+    const reveal = shoe.evidence.records.at(-1);
+    for (const [edited, words] of [
+      [
+        withValue(evidence, "steps.1.text", "KD to Player"),
+        /Round 5 does not.*dealer's call 2\s+Your copy\s+KD to Player/s,
+      ],
+      [
+        withValue(evidence, "held.0.request.bets.banker", 9900),
+        /Round 5 does not.*house's record\s+25.00 \w+\s+Your copy\s+99.00/s,
+      ],
+      [
+        withValue(shoe.evidence, "records.13", `${reveal.slice(0, -1)}B`),
+        /Shoe 1 does not.*reveals the seed of shoe 1/s,
+      ],
+      [[rounds[0].receipt, rounds[0].receipt].join("\n"), /Round 1 does not.*does not show that the house did wrong/s],
+    ]) {
+      const result = await paste(page, typeof edited === "string" ? edited : JSON.stringify(edited));
+      expect(result).toMatch(words);
+      expect(result).not.toContain("The house signed");
+      expect(await overflowOf(page)).toBe(0);
+    }
+  });
+
+  test("each check asks for the keys, so a new or revoked key is seen in an open page", async () => {
+    const page = await casino.visit();
+    let published = signerOf("a retired key").jwks;
+    await page.route("**/jwks.json", (route) => (published ? route.fulfill({ json: published }) : route.abort()));
+    await page.goto(`${casino.server.url}/verify`);
+    await page.getByText("Using the keys that").waitFor();
+    published = undefined;
+    expect(await paste(page, rounds[0].receipt)).toContain("The keys may be out of date");
+    published = keys;
+    expect(await paste(page, rounds[0].receipt)).toMatch(/It checks out\s+Round 1/);
+    published = withValue(keys, "keys.0.revokedAt", "2024-01-01T00:00:00Z");
+    await paste(page, rounds[0].receipt);
+    expect(await page.locator(".verdict.warning").textContent()).toContain("was revoked");
+    published = signerOf("another house").jwks;
+    expect(await paste(page, rounds[0].receipt)).toContain("not signed with this house's keys");
   });
 
   test("a record of a later version needs a newer verifier, and is not called false", async () => {
@@ -132,9 +185,9 @@ describe("evidence", () => {
   test("a link is checked whatever text follows it, and at /verify/ too", async () => {
     const link = gzipLink(JSON.stringify(rounds[5].evidence));
     const page = await casino.visit(`${link.replace("/verify", "/verify/")}Thanks%0ABob`);
-    expect(await resultOf(page)).toContain("Round 6 is proved.");
+    expect(await resultOf(page)).toContain("Round 6 is consistent.");
     for (const after of ["\nIs this right", "\nA\nSent from my phone {sic}", "\n--\nAAA Casino"])
-      expect(await paste(page, link + after)).toContain("Round 6 is proved.");
+      expect(await paste(page, link + after)).toContain("Round 6 is consistent.");
   });
 
   test("keys that could not be fetched are said to be so, and are asked for again", async () => {
@@ -159,12 +212,7 @@ describe("evidence", () => {
     const wrapped = rounds[2].receipt.replace(/.{72}/g, "$&\r\n");
     const page = await verifier();
     for (const [clean, ...saved] of [
-      [
-        json,
-        `\ufeff${json.replaceAll("\n", "\r\n")}`,
-        Buffer.from(`\ufeff${json}`, "utf16le"),
-        `\`\`\`json\n${json}\n\`\`\``,
-      ],
+      [json, `\ufeff${json.replaceAll("\n", "\r\n")}`, `\`\`\`json\n${json}\n\`\`\``],
       [
         gzipLink(json),
         `See:\r\n> <${gzipLink(json).replace(/.{72}/g, "$&\r\n> ")}>\r\n\r\nThanks`,
@@ -192,6 +240,14 @@ describe("evidence", () => {
     expect(await paste(page, gzipLink(JSON.stringify(shoe.evidence)).slice(0, 900))).toContain("cut short");
     expect(await paste(page, gzipLink(" ".repeat(50e6)))).toContain("more than any transcript");
     expect(await choose(page, file("empty.json", ""))).toContain("empty.json is empty");
+    const { launchUrl } = (await seatPlayer(casino.server, { dealing: "sealed" })).session;
+    expect(await paste(page, launchUrl)).toContain("This is a web address");
+    const picture = { name: "round.png", mimeType: "image/png", buffer: await page.screenshot() };
+    expect(await choose(page, picture)).toContain("This is a picture");
+    for (const encoding of ["utf16le", "latin1"])
+      expect(
+        await choose(page, file("saved.json", Buffer.from(JSON.stringify(rounds[0].evidence), encoding))),
+      ).toContain("saved.json is not UTF-8 text. Save it as UTF-8");
     expect(await choose(page, file("a", rounds[0].receipt), file("b", rounds[1].receipt))).toContain(
       "one round or shoe at a time",
     );
@@ -206,10 +262,11 @@ test("the file works from disk with no network, and trusts only keys that the pl
   const saved = file("shoe.json", JSON.stringify(shoe.evidence));
   expect(await choose(page, saved)).toContain("the signer is unknown");
   expect(await choose(page, file("jwks.json", JSON.stringify(keys)))).toContain("It checks out");
-  const strangers = { keys: [{ ...keys.keys[0], kid: "another" }] };
-  expect(await choose(page, saved, file("jwks.json", JSON.stringify(strangers)))).toContain(
-    "not signed with this house's keys",
-  );
+  const giving = (jwks) => choose(page, saved, file("jwks.json", JSON.stringify(jwks)));
+  expect(await giving(signerOf("a retired key").jwks)).toContain("The keys may be out of date");
+  expect(await page.locator(".verdict.failed").count()).toBe(0);
+  expect(await giving(withValue(keys, "keys.0.kid", "another"))).toContain("is not the house's keys");
+  expect(await paste(page, JSON.stringify(keys))).toContain("It checks out");
   expect(requests).toEqual([ON_DISK]);
 });
 
@@ -230,7 +287,7 @@ test("an acceptance with its seed or its beacon says what the house owes", async
   bet.seal.lock = await lockTo(server.beacon.chain, bet.seal.beaconRound, Buffer.from(seed, "hex"));
   const acceptance = await ok(seat.call("POST", "/bets", bet));
   const round = await ok(seat.call("POST", "/rounds/1/opening", { clientSeed: seed }));
-  const owes = `The house owes ${dollars(round.bets.banker.returned + round.bets.player.returned)} for round 1`;
+  const owes = `Unless it has paid, the house owes ${dollars(round.bets.banker.returned + round.bets.player.returned)} for round 1`;
 
   const settled = await paste(page, round.receipt);
   expect([settled.match(/stand-in/g).length, await page.locator(".verdict.passed").count()]).toEqual([1, 1]);
@@ -252,6 +309,8 @@ test("an acceptance with its seed or its beacon says what the house owes", async
   const byBeacon = await open(JSON.stringify(drand));
   expect(byBeacon).toContain(owes);
   expect(byBeacon).not.toContain("provided that");
+  expect(await paste(page, rounds[0].receipt)).toContain("It checks out");
+  expect(await page.getByLabel("The bet's seed, or its beacon").inputValue()).toBe("");
 });
 
 test("an accessibility checker finds nothing serious in a round, a shoe, a failure or a refusal", async () => {
