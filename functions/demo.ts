@@ -1,5 +1,5 @@
 import type { DemoSession } from "../shared/contract/answers.ts";
-import { INPUTS } from "../shared/contract/inputs.ts";
+import { DEMO_ROUTES } from "../shared/contract/routes/public.ts";
 import { refuse } from "./failures.ts";
 import type { Api, Call } from "./http/api.ts";
 import { originOf } from "./http/input.ts";
@@ -13,7 +13,11 @@ import { tableView } from "./table/view.ts";
 const PLAY_MONEY = 10_000_000;
 const LIFETIME_MS = 24 * 3_600_000;
 
-async function createDemoSession({ app, body, event }: Call<"createDemoSession">): Promise<Reply> {
+async function createDemoSession({
+  app,
+  body,
+  event,
+}: Call<typeof DEMO_ROUTES.createDemoSession>): Promise<Reply<DemoSession>> {
   if (await isServiceStopped(app)) refuse("stopped", "New play is stopped for this service.");
   const game = termsFor(chooseGame(app, body.game ?? "punto-banco"), { code: "USD", decimals: 2 }, "transfer");
   const terms = await withFairness(app, DEMO_PARTNER, game, body);
@@ -25,7 +29,7 @@ async function createDemoSession({ app, body, event }: Call<"createDemoSession">
   const token = issueToken(table.keyring, app.now(), grant);
   app.noted.table = id;
   const launchUrl = pageUrl(originOf(event), grant, token);
-  return json({ token, launchUrl, table: tableView(app, table, session) } satisfies DemoSession, 201);
+  return json({ token, launchUrl, table: tableView(app, table, session) }, 201);
 }
 
-export const demoApi: Api<"demo", unknown> = { inputs: INPUTS, routes: { createDemoSession } };
+export const demoApi: Api<typeof DEMO_ROUTES> = { routes: DEMO_ROUTES, handlers: { createDemoSession } };

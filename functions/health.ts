@@ -1,4 +1,4 @@
-import type { Health } from "../shared/contract/health.ts";
+import type { Health } from "../shared/contract/answers.ts";
 import { loadKeyring } from "./keys/keyring.ts";
 import type { App } from "./ports.ts";
 import { isServiceStopped } from "./store/service-stop.ts";

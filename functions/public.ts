@@ -1,7 +1,7 @@
 // The routes that need no token, and neither the store nor the secret.
 import { readFile } from "node:fs/promises";
 import type { GameList } from "../shared/contract/answers.ts";
-import { INPUTS } from "../shared/contract/inputs.ts";
+import { PUBLIC_ROUTES } from "../shared/contract/routes/public.ts";
 import { cached } from "./cache.ts";
 import { refuse } from "./failures.ts";
 import { HOME_PAGE } from "./home-page.ts";
@@ -37,9 +37,9 @@ function gameList({ settings }: App): GameList {
   return { games };
 }
 
-export const publicApi: Api<"public", unknown> = {
-  inputs: INPUTS,
-  routes: {
+export const publicApi: Api<typeof PUBLIC_ROUTES> = {
+  routes: PUBLIC_ROUTES,
+  handlers: {
     listGames: async ({ app }) => json(gameList(app), 200, CACHEABLE),
     homePage: async () => page(HOME_PAGE, CACHEABLE),
     getOpenApi: async ({ app }) => text("application/json", await asset(app, "openapi.json"), CACHEABLE),

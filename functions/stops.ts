@@ -31,7 +31,9 @@ const MOST_READ = 3 * PAGE;
 /** Where the history goes on, a bar, and where the players' switches do. A part that is empty has ended. */
 const LIST_CURSOR = /^([\w:.-]{24}#\w{8})?\|(\w{64}#\w+)?$/;
 
-const playerKey = (partner: string, player: string): string => `switch#${partner}#${player}`;
+/** A read from before the migration ended may lack the copy, so it must not be used after. */
+const playerKey = (ports: Ports, partner: Partner, player: string): string =>
+  `switch#${partner.profile.id}#${isMigrated(ports, partner, "stops")}#${player}`;
 
 /** Until a partner's earlier stops are copied, each of them holds unless its switch has been moved since. */
 async function withEarlier(ports: Ports, partner: Partner, switches: Switch[], player?: string): Promise<Switch[]> {
@@ -46,7 +48,7 @@ export async function stopsOn(ports: Ports, partner: Partner, player?: string): 
   const own =
     player === undefined
       ? []
-      : await cached(ports, playerKey(id, player), PARTNER_MAX_AGE_MS, () =>
+      : await cached(ports, playerKey(ports, partner, player), PARTNER_MAX_AGE_MS, () =>
           readSwitches(ports, id, { scope: "player", target: player }),
         );
   const switches = await withEarlier(ports, partner, [...partner.switches, ...own.map(({ data }) => data)], player);
@@ -140,7 +142,7 @@ export async function setStop(ports: Ports, partner: Partner, by: Stop["by"], re
     if (!stopped && others && (!own || others.id === id)) refuse("forbidden", `Only ${others.by} can lift this stop.`);
     if (!stopped && !own) refuse("not-found", `There has been no stop on this ${subject.scope}.`, "target");
     if (written || (stopped ? own?.id === id : !standing)) {
-      for (const key of [partnerKey(partnerId), playerKey(partnerId, subject.target)]) ports.cache.delete(key);
+      for (const key of [partnerKey(partnerId), playerKey(ports, partner, subject.target)]) ports.cache.delete(key);
       // Where the other side's stop is still on after a lift, that is the truth to answer with.
       return stopOf(standing ?? others ?? { ...present(own, "the switch"), stopped: false });
     }

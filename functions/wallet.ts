@@ -1,8 +1,7 @@
 // What we say to a partner: the calls to its seamless wallet, and its events.
 import { present } from "../shared/assert.ts";
 import type { Metadata } from "../shared/contract/fields.ts";
-import type { SessionClosed } from "../shared/contract/session-event.ts";
-import type { WalletCall, WalletCallName } from "../shared/contract/wallet.ts";
+import type { SessionClosed, WalletCall, WalletCallName } from "../shared/contract/wallet.ts";
 import { judgeAcknowledgement, judgeReply, type WalletOutcome } from "../shared/contract/wallet-reply.ts";
 import { toIso } from "../shared/fairness/encoding.ts";
 import {

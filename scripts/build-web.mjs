@@ -3,6 +3,7 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { build } from "esbuild";
 import { languagesOf } from "./languages.mjs";
+import { routeAddresses } from "./routes-plugin.mjs";
 
 /** @typedef {{ allowed: string[], html: string }} Script What the policy must allow, and the markup that runs it. */
 
@@ -23,7 +24,12 @@ const hashOf = (text) => `'sha256-${createHash("sha256").update(text).digest("ba
 /** @type {(root: string, page: string, file: string) => Promise<string>} */
 async function bundle(root, page, file) {
   const entryPoints = [join(root, "clients/web", page, file)];
-  const { outputFiles } = await build({ ...BROWSER_BUILD, entryPoints, plugins: [languagesOf(page)], write: false });
+  const { outputFiles } = await build({
+    ...BROWSER_BUILD,
+    entryPoints,
+    plugins: [routeAddresses, languagesOf(page)],
+    write: false,
+  });
   return outputFiles.map(({ text }) => text).join("");
 }
 
@@ -65,7 +71,7 @@ async function splitScript(root, page) {
     ...ASSETS,
     splitting: true,
     define: { LOCK_WORKER: JSON.stringify(await workerScript(root)) },
-    plugins: [languagesOf(page)],
+    plugins: [routeAddresses, languagesOf(page)],
   });
   const tags = Object.entries(metafile.outputs)
     .filter(([, { entryPoint }]) => entryPoint === main)

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { build } from "esbuild";
 import { buildWeb } from "./build-web.mjs";
+import { routeAddresses } from "./routes-plugin.mjs";
 
 const FUNCTIONS = ["public", "demo", "player", "partner", "sweeper", "money", "books", "migrate", "ops", "support"];
 
@@ -32,6 +33,7 @@ export const FUNCTION_BUILD = {
   // Keeps what is imported on demand, such as BLS, out of the cold start.
   splitting: true,
   minify: true,
+  define: { "import.meta.lean": "false" },
   // Nothing links to the maps, so they are read only to log a fault.
   sourcemap: "external",
   sourcesContent: false,
@@ -58,6 +60,7 @@ export async function buildAll(root) {
   const forNode = {
     absWorkingDir: root,
     outdir: "dist/lib",
+    plugins: [routeAddresses],
     bundle: true,
     splitting: true,
     format: "esm",

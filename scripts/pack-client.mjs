@@ -13,6 +13,7 @@ import {
 import { dirname, join, posix, relative, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
+import { routeAddresses } from "./routes-plugin.mjs";
 
 const ENTRIES = { client: "clients/sdk/index", verify: "clients/sdk/verify", rules: "shared/rules/index" };
 const README = `# fairshoe-client
@@ -75,6 +76,7 @@ const { metafile } = await build({
   splitting: true,
   format: "esm",
   metafile: true,
+  plugins: [routeAddresses],
 });
 for (const source of Object.values(ENTRIES)) copyTypes(join(root, `dist/types/${source}.ts`));
 

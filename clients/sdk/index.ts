@@ -18,18 +18,20 @@ export type {
   LaunchedSession,
   MovementPage,
   MovementRow,
+  PaymentReport,
   RoundPage,
+  RoundReport,
   RoundRow,
   Session,
+  SessionPage,
   SharedTable,
   Stop,
   StopList,
+  TablePage,
   Transfer,
 } from "../../shared/contract/partner-answers.ts";
 export type { Dealing, Jwks } from "../../shared/contract/records.ts";
-export type { SessionClosed } from "../../shared/contract/session-event.ts";
-export type { PaymentReport, RoundReport, SessionPage, TablePage } from "../../shared/contract/support-answers.ts";
-export type { WalletAnswer, WalletCall } from "../../shared/contract/wallet.ts";
+export type { SessionClosed, WalletAnswer, WalletCall } from "../../shared/contract/wallet.ts";
 export type { Fact, Finding } from "../../shared/fairness/verify/findings.ts";
 export type { Cards } from "../../shared/fairness/verify/values.ts";
 export type { Failed, Passed, Verdict } from "../../shared/fairness/verify/verdict.ts";

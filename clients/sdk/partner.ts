@@ -4,11 +4,14 @@ import type {
   MovementPage,
   MovementRow,
   RoundPage,
+  RoundReport,
   RoundRow,
   Session,
+  SessionPage,
   SharedTable,
   Stop,
   StopList,
+  TablePage,
   Transfer,
 } from "../../shared/contract/partner-answers.ts";
 import type {
@@ -22,7 +25,6 @@ import type {
   TransferRequest,
 } from "../../shared/contract/requests.ts";
 import type { RouteName } from "../../shared/contract/routes.ts";
-import type { RoundReport, SessionPage, TablePage } from "../../shared/contract/support-answers.ts";
 import { type Call, Transport, type TransportOptions } from "./transport.ts";
 
 export interface PartnerOptions extends Omit<TransportOptions, "renewToken"> {

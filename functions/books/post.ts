@@ -2,7 +2,7 @@
 
 import { present } from "../../shared/assert.ts";
 import { betEntries } from "../../shared/rules/settle.ts";
-import { type Dealt, type Entry, type Event, eventsOf, isShared, type Terms } from "../../shared/table/state.ts";
+import { type Dealt, type Entry, type Event, eventsOf, type Terms } from "../../shared/table/state.ts";
 import type { App } from "../ports.ts";
 import { saveDeparture } from "../store/departures.ts";
 import type { Logged } from "../store/log.ts";
@@ -48,7 +48,9 @@ export async function post(app: App, { ref, terms }: Pick<Table, "ref" | "terms"
       indexEntry(app, { ref, terms, entry: logged.data }),
       ...rowsOf("rounds", ref, terms, logged).map((row) => saveRow(app, ref, "rounds", row)),
       ...rowsOf("movements", ref, terms, logged).map((row) => saveRow(app, ref, "movements", row)),
-      ...(isShared(terms) ? eventsOf(logged.data, "left") : []).map((left) => saveDeparture(app, ref.partner, left)),
+      ...(terms.dealing === "shared" ? eventsOf(logged.data, "left") : []).map((left) =>
+        saveDeparture(app, ref.partner, left),
+      ),
     ]);
   }
   for (const { data } of batch) measure(app, terms, data);

@@ -1,9 +1,8 @@
 // Makes a Lambda handler of one caller's routes: authenticate, parse by the contract, run, answer.
 import type { MiddyfiedHandler } from "@middy/core";
 import lowerCaseHeaders from "@middy/http-header-normalizer";
-import type { APIGatewayProxyEventV2 as Event, APIGatewayProxyStructuredResultV2 as Reply } from "aws-lambda";
-import type { InputOf, InputSchemas } from "../../shared/contract/inputs.ts";
-import { type Caller, ROUTES, type RouteName, type RouteNameServedBy, routeKey } from "../../shared/contract/routes.ts";
+import type { APIGatewayProxyEventV2 as Event } from "aws-lambda";
+import { type AnswerOf, type InputOf, type Route, routeKey } from "../../shared/contract/routes/route.ts";
 import { refuse } from "../failures.ts";
 import type { App, Ports } from "../ports.ts";
 import { findHome } from "../store/home.ts";
@@ -11,14 +10,19 @@ import { type AppContext, observed } from "../telemetry.ts";
 import { behindCloudFront } from "./cloudfront.ts";
 import { compression } from "./compression.ts";
 import { readInput } from "./input.ts";
-import { problems } from "./reply.ts";
+import { problems, type Reply } from "./reply.ts";
 
-export type Call<Name extends RouteName, Who = unknown> = InputOf<Name> & { app: App; who: Who; event: Event };
+export type Call<Of, Who = unknown> = InputOf<Of> & { app: App; who: Who; event: Event };
 
-export interface Api<C extends Caller, Who> {
+/** A handler for each route, with the input and the answer that it declares. */
+export type Handlers<Routes, Who = unknown> = {
+  [Name in keyof Routes]: (call: Call<Routes[Name], Who>) => Promise<Reply<AnswerOf<Routes[Name]>>>;
+};
+
+export interface Api<Routes, Who = unknown> {
+  routes: Routes;
   authenticate?(app: App, bearer: string, event: Event): Promise<Who>;
-  inputs: Record<RouteNameServedBy<C>, InputSchemas>;
-  routes: { [Name in RouteNameServedBy<C>]: (call: Call<Name, Who>) => Promise<Reply> };
+  handlers: Handlers<Routes, Who>;
 }
 
 function bearerOf(event: Event): string {
@@ -26,13 +30,15 @@ function bearerOf(event: Event): string {
   return bearer ?? refuse("unauthorized", "Send the header Authorization: Bearer <token or API key>.", "authorization");
 }
 
-export function httpHandler<C extends Caller, Who>(
+export function httpHandler<Routes extends Record<string, Route>, Who>(
   ports: Ports,
-  api: Api<C, Who>,
+  api: Api<Routes, Who>,
 ): MiddyfiedHandler<Event, Reply, Error, AppContext> {
-  const routes = api.routes as Record<RouteName, (call: object) => Promise<Reply>>;
-  const inputs = api.inputs as Record<RouteName, InputSchemas>;
-  const names = new Map((Object.keys(routes) as RouteName[]).map((name) => [routeKey(ROUTES[name]), name]));
+  const served = new Map(
+    Object.entries(api.routes).map(([name, route]) => {
+      return [routeKey(route), { ...route, handle: api.handlers[name] as (call: object) => Promise<Reply> }];
+    }),
+  );
   return observed<Event, Reply>(ports)
     .use(lowerCaseHeaders())
     .use(compression())
@@ -43,12 +49,10 @@ export function httpHandler<C extends Caller, Who>(
       const event = cloudFront ? behindCloudFront(received, cloudFront) : received;
       // Behind CloudFront, the gateway's access log has only CloudFront's address.
       app.noted.ip = event.requestContext.http.sourceIp;
-      const name = names.get(event.routeKey) ?? refuse("not-found", "There is no such route.");
+      const { caller, input, handle } = served.get(event.routeKey) ?? refuse("not-found", "There is no such route.");
       const [who] =
-        ROUTES[name].caller === "public"
-          ? []
-          : await Promise.all([api.authenticate?.(app, bearerOf(event), event), findHome(app)]);
-      const reply = await routes[name]({ app, who, event, ...readInput(inputs[name], event) });
+        caller === "public" ? [] : await Promise.all([api.authenticate?.(app, bearerOf(event), event), findHome(app)]);
+      const reply = await handle({ app, who, event, ...readInput(input, event) });
       app.noted.status = reply.statusCode;
       return reply;
     });

@@ -1,8 +1,7 @@
 import type { APIGatewayProxyEventV2 as Event } from "aws-lambda";
 import type * as z from "zod/mini";
-import type { InputSchemas } from "../../shared/contract/inputs.ts";
 import { parse } from "../../shared/contract/parse.ts";
-import { MAX_BODY_BYTES } from "../../shared/contract/player-requests.ts";
+import { MAX_BODY_BYTES, type Route } from "../../shared/contract/routes/route.ts";
 import { refuse } from "../failures.ts";
 
 const utf8 = new TextDecoder("utf-8", { fatal: true });
@@ -29,7 +28,8 @@ function checked(schema: z.ZodMiniType, value: unknown, part: string): unknown {
   return "error" in parsed ? refuse("invalid-request", parsed.error.detail, parsed.error.field || part) : parsed.value;
 }
 
-export function readInput({ path, query, body }: InputSchemas, event: Event): Record<keyof InputSchemas, unknown> {
+export function readInput(input: Route["input"], event: Event): object {
+  const { path, query, body } = input ?? {};
   return {
     path: path && checked(path, event.pathParameters, "path"),
     query: query && checked(query, event.queryStringParameters ?? {}, "query"),

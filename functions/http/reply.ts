@@ -7,18 +7,19 @@ import { Refused, Unavailable } from "../failures.ts";
 import type { App } from "../ports.ts";
 import { type AppContext, noteFault } from "../telemetry.ts";
 
-export type Reply = APIGatewayProxyStructuredResultV2;
+/** `answer` is never set. It holds a handler to the answer that its route declares. */
+export type Reply<Answer = unknown> = APIGatewayProxyStructuredResultV2 & { answer?: Answer };
 
-export function text(type: string, body: string, headers?: Reply["headers"], statusCode = 200): Reply {
+export function text(type: string, body: string, headers?: Reply["headers"], statusCode = 200): Reply<never> {
   const usual = { "content-type": type, "cache-control": "no-store", "x-content-type-options": "nosniff" };
   return { statusCode, headers: { ...usual, ...headers }, body };
 }
 
-export function json(body: object, statusCode = 200, headers?: Reply["headers"]): Reply {
+export function json<Answer extends object>(body: Answer, statusCode = 200, headers?: Reply["headers"]): Reply<Answer> {
   return text("application/json", JSON.stringify(body), headers, statusCode);
 }
 
-export function problem(app: App, refused: Refusal, voided?: VoidRound): Reply {
+export function problem(app: App, refused: Refusal, voided?: VoidRound): Reply<never> {
   const { code, detail, field, session, retryAfterSeconds, walletCode } = refused;
   const [usualStatus, title] = ERRORS[code];
   const status = refused.status ?? usualStatus;
@@ -36,11 +37,11 @@ export function problem(app: App, refused: Refusal, voided?: VoidRound): Reply {
     voided,
     walletCode,
   };
-  return json(body, status, {
-    "content-type": "application/problem+json",
+  const headers = {
     ...(retryAfterSeconds && { "retry-after": String(retryAfterSeconds) }),
     ...(status === 401 && { "www-authenticate": "Bearer" }),
-  });
+  };
+  return text("application/problem+json", JSON.stringify(body), headers, status);
 }
 
 /** A fault's own message goes to the log alone. */

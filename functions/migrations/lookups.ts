@@ -1,5 +1,5 @@
 // Format 1 has nothing by which to list a table's sessions, or to find it from a transaction id.
-import { isShared, type TableRef } from "../../shared/table/state.ts";
+import type { TableRef } from "../../shared/table/state.ts";
 import type { Ports } from "../ports.ts";
 import { entriesFrom, positionAfter } from "../store/log.ts";
 import { indexEntry } from "../store/lookup.ts";
@@ -19,7 +19,7 @@ async function indexSome(ports: Ports, ref: TableRef, from?: string): Promise<st
   const terms = await loadTerms(ports, last.terms);
   // In order, since a table's close overwrites what its opening wrote.
   for (const { data } of batch) await indexEntry(ports, { ref, terms, entry: data });
-  return isShared(terms) && batch.length === limit ? positionAfter(last) : undefined;
+  return terms.dealing === "shared" && batch.length === limit ? positionAfter(last) : undefined;
 }
 
 /** A position is one in the catalog, and after a space one in that table's log. */

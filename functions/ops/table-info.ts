@@ -1,9 +1,10 @@
 import type { TableInfo } from "../../shared/contract/ops.ts";
 import { toIso } from "../../shared/fairness/encoding.ts";
 import { totalOf, totalStake } from "../../shared/rules/settle.ts";
+import { deadlineOf } from "../../shared/table/due.ts";
 import { acceptedSeal } from "../../shared/table/opening.ts";
 import { bettingTimes } from "../../shared/table/payloads.ts";
-import { debtId, debtsOf, isShared, type Seat, settledBy, transactionId } from "../../shared/table/state.ts";
+import { debtId, debtsOf, type Seat, settledBy, transactionId } from "../../shared/table/state.ts";
 import type { App, Ports } from "../ports.ts";
 import { dueBeacon } from "../table/catch-up.ts";
 import { isFrozen, statusOf, type Table, tryOut } from "../table/commit.ts";
@@ -25,18 +26,19 @@ export async function sealedBetReturns(app: App, table: Table): Promise<number |
 
 export function tableInfo(ports: Ports, table: Table, sealedReturns?: number): TableInfo {
   const { ref, terms, entry } = table;
-  const { round, betting, seats } = entry.state;
+  const { round, seats } = entry.state;
+  const deadline = deadlineOf(entry.state, terms);
   return {
     partner: ref.partner,
     table: ref.id,
-    kind: isShared(terms) ? "shared" : "private",
+    kind: terms.dealing === "shared" ? "shared" : "private",
     status: statusOf(ports, table),
     wallet: terms.wallet,
     game: terms.game.id,
     currency: terms.currency,
     round,
     lastEntryAt: toIso(entry.at),
-    beaconDueAt: betting && bettingTimes(terms, betting).beaconDueAt,
+    beaconDueAt: deadline && bettingTimes(terms, deadline).beaconDueAt,
     seats: seats.map((seat) => ({
       session: seat.session,
       player: seat.player,

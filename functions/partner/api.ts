@@ -1,5 +1,5 @@
 import type { APIGatewayProxyEventV2 as Event } from "aws-lambda";
-import { INPUTS } from "../../shared/contract/inputs.ts";
+import { PARTNER_ROUTES } from "../../shared/contract/routes/partner.ts";
 import { refuse } from "../failures.ts";
 import type { Api } from "../http/api.ts";
 import { json } from "../http/reply.ts";
@@ -29,10 +29,10 @@ async function authenticate(app: App, apiKey: string, event: Event): Promise<Par
   return partner;
 }
 
-export const partnerApi: Api<"partner", Partner> = {
+export const partnerApi: Api<typeof PARTNER_ROUTES, Partner> = {
   authenticate,
-  inputs: INPUTS,
-  routes: {
+  routes: PARTNER_ROUTES,
+  handlers: {
     putSession,
     listSessions,
     getSession,

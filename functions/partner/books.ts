@@ -10,33 +10,30 @@ import { toCsv } from "../http/csv.ts";
 import { json, type Reply, text } from "../http/reply.ts";
 import { fromCursor, toCursor } from "../store/cursor.ts";
 import { findTable } from "../table/commit.ts";
-import { noSuchSession, type PartnerCall, sessionClaim } from "./call.ts";
+import { noSuchSession, type PartnerCall, type PartnerReply, sessionClaim } from "./call.ts";
 
 type ListCall = PartnerCall<"listRoundRecords" | "listMovements">;
 
-const COLUMNS = { rounds: RoundRow.shape, movements: MovementRow.shape, days: DailyRow.shape };
 const DEFAULT_LIMIT = 100;
 const MAX_DAYS = 31;
 /** After this a year has five digits, and its times no longer sort as text. */
 const LAST_TIME = Date.parse("9999-12-31T23:59:59.999Z");
 
-interface Page {
-  rows: Record<string, unknown>[];
-  next?: string;
+interface Page<Row> {
+  rows: Row[];
+  cursor?: string;
   completeThrough: string;
 }
 
-function answer(name: keyof typeof COLUMNS, { rows, next, completeThrough }: Page, format?: "json" | "csv"): Reply {
-  const cursor = toCursor(next);
-  if (format !== "csv") return json({ [name]: rows, cursor, completeThrough });
-  return text("text/csv; charset=utf-8", toCsv(Object.keys(COLUMNS[name]), rows), {
+function asCsv(columns: object, { rows, cursor, completeThrough }: Page<Record<string, unknown>>): Reply<never> {
+  return text("text/csv; charset=utf-8", toCsv(Object.keys(columns), rows), {
     "fairshoe-complete-through": completeThrough,
     ...(cursor && { "fairshoe-cursor": cursor }),
   });
 }
 
 /** A row's key starts with its time, so the bare times as bounds include `from` and leave out `to`. */
-async function pageOf({ app, who, query }: ListCall, kind: keyof Rows): Promise<Page> {
+async function pageOf<Kind extends keyof Rows>({ app, who, query }: ListCall, kind: Kind): Promise<Page<Rows[Kind]>> {
   const { player, session, limit = DEFAULT_LIMIT } = query;
   const [since, to] = [query.from, query.to].map(
     (time) => time && toIso(Math.min(Math.max(Date.parse(time), 0), LAST_TIME)),
@@ -47,7 +44,11 @@ async function pageOf({ app, who, query }: ListCall, kind: keyof Rows): Promise<
   if (session === undefined) {
     const through = toIso((await progressOf(app, who.profile.id)).through);
     const found = await readRows(app, who.profile.id, kind, { player, from, to, limit: limit + 1 });
-    return { rows: found.slice(0, limit).map(({ row }) => row), next: found[limit]?.key, completeThrough: through };
+    return {
+      rows: found.slice(0, limit).map(({ row }) => row),
+      cursor: toCursor(found[limit]?.key),
+      completeThrough: through,
+    };
   }
   const through = toIso(app.now() - IN_FLIGHT_MS);
   const claim = await sessionClaim(app, who, session, "session");
@@ -56,18 +57,24 @@ async function pageOf({ app, who, query }: ListCall, kind: keyof Rows): Promise<
     (await findTable(app, { partner: who.profile.id, id: claim.table })) ?? noSuchSession(session, "session");
   const position = cursor ? positionIn(cursor) : claim.position;
   const { rows, next } = await sessionRows(app, table, kind, { session, position, from, to, limit });
-  return { rows: rows.map(({ row }) => row), next, completeThrough: through };
+  return { rows: rows.map(({ row }) => row), cursor: toCursor(next), completeThrough: through };
 }
 
-export async function listRoundRecords(call: ListCall): Promise<Reply> {
-  return answer("rounds", await pageOf(call, "rounds"), call.query.format);
+export async function listRoundRecords(call: ListCall): PartnerReply<"listRoundRecords"> {
+  const { rows, ...page } = await pageOf(call, "rounds");
+  return call.query.format === "csv" ? asCsv(RoundRow.shape, { rows, ...page }) : json({ rounds: rows, ...page });
 }
 
-export async function listMovements(call: ListCall): Promise<Reply> {
-  return answer("movements", await pageOf(call, "movements"), call.query.format);
+export async function listMovements(call: ListCall): PartnerReply<"listMovements"> {
+  const { rows, ...page } = await pageOf(call, "movements");
+  return call.query.format === "csv" ? asCsv(MovementRow.shape, { rows, ...page }) : json({ movements: rows, ...page });
 }
 
-export async function getDailyReport({ app, who, query }: PartnerCall<"getDailyReport">): Promise<Reply> {
+export async function getDailyReport({
+  app,
+  who,
+  query,
+}: PartnerCall<"getDailyReport">): PartnerReply<"getDailyReport"> {
   const first = Date.parse(query.from);
   const length = (Date.parse(query.to ?? query.from) - first) / DAY_MS + 1;
   if (length < 1 || length > MAX_DAYS)
@@ -76,5 +83,8 @@ export async function getDailyReport({ app, who, query }: PartnerCall<"getDailyR
   const progress = await progressOf(app, partner);
   const days = Array.from({ length }, (_, at) => toIso(first + at * DAY_MS).slice(0, 10));
   const rows = await dailyReport(app, { partner, days, timeZone: query.timeZone ?? "UTC" }, progress);
-  return answer("days", { rows, completeThrough: toIso(progress.through) }, query.format);
+  const completeThrough = toIso(progress.through);
+  return query.format === "csv"
+    ? asCsv(DailyRow.shape, { rows, completeThrough })
+    : json({ days: rows, completeThrough });
 }

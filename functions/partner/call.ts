@@ -1,9 +1,11 @@
 import type { Dealing } from "../../shared/contract/records.ts";
 import type { TableRequest } from "../../shared/contract/requests.ts";
-import type { RouteNameOf } from "../../shared/contract/routes.ts";
+import type { PARTNER_ROUTES } from "../../shared/contract/routes/partner.ts";
+import type { AnswerOf } from "../../shared/contract/routes/route.ts";
 import type { Terms } from "../../shared/table/state.ts";
 import { refuse } from "../failures.ts";
 import type { Call } from "../http/api.ts";
+import type { Reply } from "../http/reply.ts";
 import type { App } from "../ports.ts";
 import { stoppedBy } from "../stops.ts";
 import { type Claim, findClaim } from "../store/claims.ts";
@@ -11,7 +13,9 @@ import type { Partner } from "../store/partners.ts";
 import { chooseGame, termsFor, withFairness } from "../table/open.ts";
 import { withLimits } from "./table-terms.ts";
 
-export type PartnerCall<Name extends RouteNameOf<"partner">> = Call<Name, Partner>;
+type Routes = typeof PARTNER_ROUTES;
+export type PartnerCall<Name extends keyof Routes> = Call<Routes[Name], Partner>;
+export type PartnerReply<Name extends keyof Routes> = Promise<Reply<AnswerOf<Routes[Name]>>>;
 
 export async function requireOpenForBusiness(app: App, partner: Partner, game: string, player?: string): Promise<void> {
   if (partner.profile.home !== app.home)

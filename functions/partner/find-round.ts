@@ -3,7 +3,7 @@ import type { Entry, Sitter } from "../../shared/table/state.ts";
 import { eventsOf } from "../../shared/table/state.ts";
 import { refuse } from "../failures.ts";
 import { originOf } from "../http/input.ts";
-import { json, type Reply } from "../http/reply.ts";
+import { json } from "../http/reply.ts";
 import { requireMigrated } from "../migrations/progress.ts";
 import type { App } from "../ports.ts";
 import { bettingEntries, roundOfEntry } from "../store/log-search.ts";
@@ -11,7 +11,7 @@ import { tableWithNonce } from "../store/lookup.ts";
 import { finishOwed } from "../table/catch-up.ts";
 import { findTable, type Table } from "../table/commit.ts";
 import { roundIdOf } from "../table/round-id.ts";
-import type { PartnerCall } from "./call.ts";
+import type { PartnerCall, PartnerReply } from "./call.ts";
 import { reportOn, type SeatRound } from "./round-report.ts";
 
 const ROUND_ID = /^(.+)-(\d{1,10})-[0-9a-f]{16}$/;
@@ -56,7 +56,12 @@ async function byTransactionId(app: App, partner: string, id: string): Promise<S
   );
 }
 
-export async function findRound({ app, who, event, path: { id } }: PartnerCall<"findRound">): Promise<Reply> {
+export async function findRound({
+  app,
+  who,
+  event,
+  path: { id },
+}: PartnerCall<"findRound">): PartnerReply<"findRound"> {
   const find = ROUND_ID.test(id) ? byRoundId : byTransactionId;
   const found = await find(app, who.profile.id, id);
   if (!found && TRANSACTION_ID.test(id)) await requireMigrated(app, who, "lookups");

@@ -3,7 +3,7 @@
 import type { SessionRequest } from "../../shared/contract/requests.ts";
 import type { Command } from "../../shared/table/decide.ts";
 import type { Join } from "../../shared/table/seating.ts";
-import { isShared, seatOf, type TableRef, type Terms } from "../../shared/table/state.ts";
+import { seatOf, type TableRef, type Terms } from "../../shared/table/state.ts";
 import { Refused, refuse } from "../failures.ts";
 import type { App } from "../ports.ts";
 import { type Claim, claim } from "../store/claims.ts";
@@ -85,7 +85,7 @@ async function seatAtShared(seating: Seating, id: string): Promise<Seated> {
   const { app, partner, session, request } = seating;
   const known = await finishOwed(app, await loadTable(app, { partner: partner.profile.id, id }, "table"));
   const { ref, terms } = known;
-  if (!isShared(terms)) refuse("wrong-table-kind", "That is a private table.", "table");
+  if (terms.dealing !== "shared") refuse("wrong-table-kind", "That is a private table.", "table");
   if (request.dealing) refuse("invalid-request", "dealing: A shared table is dealt by the beacon", "dealing");
   const other = otherwiseAt(terms, request);
   if (other) refuse("invalid-request", `${other.field}: The table's is ${other.has}`, other.field);

@@ -1,12 +1,12 @@
 import { present } from "../../shared/assert.ts";
-import type { SessionPage } from "../../shared/contract/support-answers.ts";
-import { json, type Reply } from "../http/reply.ts";
+import type { SessionPage } from "../../shared/contract/partner-answers.ts";
+import { json } from "../http/reply.ts";
 import { requireMigrated } from "../migrations/progress.ts";
 import { fromCursor, toCursor } from "../store/cursor.ts";
 import { latestStays, STAY_KEY } from "../store/lookup.ts";
 import { listed } from "../store/register.ts";
 import { findTable, type Table } from "../table/commit.ts";
-import type { PartnerCall } from "./call.ts";
+import type { PartnerCall, PartnerReply } from "./call.ts";
 import { describeSession } from "./sessions.ts";
 
 type ListCall = PartnerCall<"listSessions">;
@@ -57,7 +57,7 @@ async function seatedNow(call: ListCall): Promise<SessionPage> {
   return { sessions: await Promise.all(sessions), cursor: toCursor(next) };
 }
 
-export async function listSessions(call: ListCall): Promise<Reply> {
+export async function listSessions(call: ListCall): PartnerReply<"listSessions"> {
   const { player, status } = call.query;
   const onlySeated = player === undefined && status !== undefined && status !== "closed";
   const { sessions, cursor } = await (onlySeated ? seatedNow(call) : newestFirst(call));

@@ -2,16 +2,16 @@ import { pageOptionsIn } from "../../shared/contract/page-options.ts";
 import type { LaunchedSession, Session } from "../../shared/contract/partner-answers.ts";
 import { toIso } from "../../shared/fairness/encoding.ts";
 import { owedTo } from "../../shared/table/payments.ts";
-import { dealingOf, isShared, recordVersionOf, seatOf } from "../../shared/table/state.ts";
+import { seatOf } from "../../shared/table/state.ts";
 import { refuse } from "../failures.ts";
 import { originOf } from "../http/input.ts";
-import { json, type Reply } from "../http/reply.ts";
+import { json } from "../http/reply.ts";
 import { type Grant, issueToken, pageUrl } from "../keys/tokens.ts";
 import { type Departure, findDeparture } from "../store/departures.ts";
 import { indexEntry } from "../store/lookup.ts";
 import { finishOwed } from "../table/catch-up.ts";
 import { commit, findTable, isFrozen, type Table } from "../table/commit.ts";
-import { noSuchSession, type PartnerCall, sessionClaim } from "./call.ts";
+import { noSuchSession, type PartnerCall, type PartnerReply, sessionClaim } from "./call.ts";
 import { takeSeat } from "./seating.ts";
 import { limitsOf } from "./table-terms.ts";
 
@@ -29,7 +29,7 @@ export async function describeSession(
   let departure: Departure | undefined;
   if (!seat) {
     from ??= (await sessionClaim(app, who, id)).position;
-    departure = await findDeparture(app, ref, { session: id, from, shared: isShared(terms) });
+    departure = await findDeparture(app, ref, { session: id, from, shared: terms.dealing === "shared" });
   }
   const stay = seat ?? departure ?? noSuchSession(id);
   const seated = seat?.leaving ? "closing" : "open";
@@ -46,8 +46,8 @@ export async function describeSession(
     status: departure ? "closed" : isFrozen(app, table) ? "frozen" : seated,
     balance: stay.balance,
     owed: owedTo(entry.state, id),
-    recordVersion: recordVersionOf(terms),
-    dealing: dealingOf(terms),
+    recordVersion: terms.recordVersion,
+    dealing: terms.dealing,
     closedBy: departure?.reason,
     seed: departure?.seed,
     historyUrl: pageUrl(originOf(event), grant, historyToken),
@@ -61,7 +61,7 @@ async function findSession({ app, who, path: { id } }: SessionCall): Promise<{ t
   return { table: await finishOwed(app, found, id), position };
 }
 
-export async function putSession(call: PartnerCall<"putSession">): Promise<Reply> {
+export async function putSession(call: PartnerCall<"putSession">): PartnerReply<"putSession"> {
   const { app, who, event, path, body } = call;
   app.noted.session = path.id;
   const { table, claim, created } = await takeSeat({ app, partner: who, session: path.id, request: body });
@@ -77,13 +77,13 @@ export async function putSession(call: PartnerCall<"putSession">): Promise<Reply
   return json(answer, created ? 201 : 200);
 }
 
-export async function getSession(call: PartnerCall<"getSession">): Promise<Reply> {
+export async function getSession(call: PartnerCall<"getSession">): PartnerReply<"getSession"> {
   const { table, position } = await findSession(call);
   return json(await describeSession(call, table, call.path.id, position));
 }
 
 /** Answers 202 while a bet is undecided, since the balance is not final until then. */
-export async function closeSession(call: PartnerCall<"closeSession">): Promise<Reply> {
+export async function closeSession(call: PartnerCall<"closeSession">): PartnerReply<"closeSession"> {
   const { table, position } = await findSession(call);
   const session = call.path.id;
   const left = await commit(

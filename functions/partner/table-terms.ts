@@ -8,7 +8,7 @@ import { type GameDefinition, gameIn, type Limits } from "../../shared/rules/gam
 import type { Currency } from "../../shared/rules/money.ts";
 import { rangeOf, type StakeRange, scaleLimits } from "../../shared/rules/scaled-limits.ts";
 import { mapBets } from "../../shared/rules/settle.ts";
-import { recordVersionOf, type Terms } from "../../shared/table/state.ts";
+import type { Offering, Terms } from "../../shared/table/state.ts";
 import { refuse } from "../failures.ts";
 import type { Profile } from "../store/partners.ts";
 
@@ -45,11 +45,11 @@ function chooseLimits(profile: Profile, game: GameDefinition, currency: Currency
 }
 
 export function withLimits(
-  terms: Terms,
+  terms: Offering,
   { definition, odds }: PricedGame,
   profile: Profile,
   asked: TableRequest,
-): Terms {
+): Offering {
   const { maxReturn, opposingBets } = asked;
   const limits = chooseLimits(profile, definition, terms.currency, asked.limits);
   const leastWin = 2 * rangeOf(limits).min;
@@ -79,7 +79,7 @@ export function otherwiseAt(terms: Terms, request: Partial<TableRequest>): { fie
   const fixed = {
     game: terms.game.id,
     currency: terms.currency.code,
-    recordVersion: recordVersionOf(terms),
+    recordVersion: terms.recordVersion,
     ...limitsOf(terms),
     opposingBets: terms.opposingBets ?? true,
   };

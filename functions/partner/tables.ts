@@ -1,9 +1,8 @@
 import type { SharedTable } from "../../shared/contract/partner-answers.ts";
-import type { TablePage } from "../../shared/contract/support-answers.ts";
 import { freeSeats } from "../../shared/table/seating.ts";
-import { isShared, recordVersionOf, sitterOf } from "../../shared/table/state.ts";
+import { sitterOf } from "../../shared/table/state.ts";
 import { refuse } from "../failures.ts";
-import { json, type Reply } from "../http/reply.ts";
+import { json } from "../http/reply.ts";
 import { requireMigrated } from "../migrations/progress.ts";
 import type { App } from "../ports.ts";
 import { fromCursor, toCursor } from "../store/cursor.ts";
@@ -11,11 +10,13 @@ import { indexEntry, sharedTableIds } from "../store/lookup.ts";
 import { finishOwed } from "../table/catch-up.ts";
 import { commit, findTable, loadTable, statusOf, type Table } from "../table/commit.ts";
 import { open } from "../table/open.ts";
-import { offeredTerms, type PartnerCall, requireOpenForBusiness } from "./call.ts";
+import { offeredTerms, type PartnerCall, type PartnerReply, requireOpenForBusiness } from "./call.ts";
 import { limitsOf, otherwiseAt } from "./table-terms.ts";
 
 function requireShared(table: Table): Table {
-  return isShared(table.terms) ? table : refuse("wrong-table-kind", "That is a session's private table.", "id");
+  return table.terms.dealing === "shared"
+    ? table
+    : refuse("wrong-table-kind", "That is a session's private table.", "id");
 }
 
 function describe(app: App, table: Table): SharedTable {
@@ -28,7 +29,7 @@ function describe(app: App, table: Table): SharedTable {
     currency,
     status,
     round,
-    recordVersion: recordVersionOf(table.terms),
+    recordVersion: table.terms.recordVersion,
     ...limitsOf(table.terms),
     results: shoe.results,
     capacity: game.seats,
@@ -37,7 +38,7 @@ function describe(app: App, table: Table): SharedTable {
   };
 }
 
-export async function putTable({ app, who, path: { id }, body }: PartnerCall<"putTable">): Promise<Reply> {
+export async function putTable({ app, who, path: { id }, body }: PartnerCall<"putTable">): PartnerReply<"putTable"> {
   const ref = { partner: who.profile.id, id };
   app.noted.table = id;
   const existing = await findTable(app, ref);
@@ -52,7 +53,7 @@ export async function putTable({ app, who, path: { id }, body }: PartnerCall<"pu
   return json(describe(app, await finishOwed(app, table)), existing ? 200 : 201);
 }
 
-export async function listTables({ app, who, query }: PartnerCall<"listTables">): Promise<Reply> {
+export async function listTables({ app, who, query }: PartnerCall<"listTables">): PartnerReply<"listTables"> {
   const { limit = 50 } = query;
   const partner = who.profile.id;
   await requireMigrated(app, who, "lookups");
@@ -62,10 +63,10 @@ export async function listTables({ app, who, query }: PartnerCall<"listTables">)
   }
   const found = await Promise.all(ids.slice(0, limit).map((id) => loadTable(app, { partner, id })));
   const tables = found.map((table) => describe(app, table)).filter(({ status }) => status === "open");
-  return json({ tables, cursor: toCursor(ids[limit]) } satisfies TablePage);
+  return json({ tables, cursor: toCursor(ids[limit]) });
 }
 
-export async function closeTable({ app, who, path: { id } }: PartnerCall<"closeTable">): Promise<Reply> {
+export async function closeTable({ app, who, path: { id } }: PartnerCall<"closeTable">): PartnerReply<"closeTable"> {
   app.noted.table = id;
   const table = requireShared(await loadTable(app, { partner: who.profile.id, id }));
   const closing = await commit(app, await finishOwed(app, table), { type: "closeTable" });

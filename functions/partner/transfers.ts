@@ -4,14 +4,14 @@ import { toIso } from "../../shared/fairness/encoding.ts";
 import type { Command } from "../../shared/table/decide.ts";
 import { type Change, seatOf } from "../../shared/table/state.ts";
 import { Refused } from "../failures.ts";
-import { json, type Reply } from "../http/reply.ts";
+import { json } from "../http/reply.ts";
 import type { App } from "../ports.ts";
 import { stoppedBy } from "../stops.ts";
 import { claim } from "../store/claims.ts";
 import { entries, positionAfter } from "../store/log.ts";
 import { finishOwed } from "../table/catch-up.ts";
 import { commit, findTable, type Table, tryOut } from "../table/commit.ts";
-import { noSuchSession, type PartnerCall, sessionClaim } from "./call.ts";
+import { noSuchSession, type PartnerCall, type PartnerReply, sessionClaim } from "./call.ts";
 
 type Path = PartnerCall<"putTransfer">["path"];
 
@@ -38,7 +38,7 @@ async function search(
   }
 }
 
-export async function putTransfer({ app, who, path, body }: PartnerCall<"putTransfer">): Promise<Reply> {
+export async function putTransfer({ app, who, path, body }: PartnerCall<"putTransfer">): PartnerReply<"putTransfer"> {
   const [partner, { id: session, reference }] = [who.profile.id, path];
   const { table: id, request } = await sessionClaim(app, who, session);
   const known = await finishOwed(app, (await findTable(app, { partner, id })) ?? noSuchSession(session));

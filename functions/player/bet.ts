@@ -2,7 +2,7 @@
 
 import type { BetRequest } from "../../shared/table/betting.ts";
 import { debitOf } from "../../shared/table/payments.ts";
-import { dealingOf, type Seat, seatOf, type Terms } from "../../shared/table/state.ts";
+import { type Seat, seatOf, type Terms } from "../../shared/table/state.ts";
 import { refuse } from "../failures.ts";
 import { json, type Reply } from "../http/reply.ts";
 import type { App } from "../ports.ts";
@@ -15,7 +15,7 @@ import { payOnRequest } from "../table/pay.ts";
 import { recall } from "../table/records.ts";
 import { sendDebit } from "../wallet.ts";
 import { answerToBet, requireSameBet } from "./bet-answer.ts";
-import { ownTable, type PlayerCall } from "./call.ts";
+import { ownTable, type PlayerCall, type PlayerReply } from "./call.ts";
 import { takeTurn } from "./pace.ts";
 
 /** How a copy of a bet waits for the first request's debit. Most wallets have answered by the end. */
@@ -52,8 +52,7 @@ async function debitIfOpen(app: App, placed: Committed, session: string, bet: Be
 }
 
 /** Each kind of table has its own source of entropy, and a bet must bring that one. */
-function requireFit(terms: Terms, { clientSeed, seal, commitment }: BetRequest): void {
-  const dealing = dealingOf(terms);
+function requireFit({ dealing }: Terms, { clientSeed, seal, commitment }: BetRequest): void {
   if ((dealing === "open") !== (clientSeed !== undefined)) {
     refuse("wrong-table-kind", `This table is ${dealing}, so post to ${dealing === "open" ? "rounds" : "bets"}.`);
   }
@@ -64,7 +63,7 @@ function requireFit(terms: Terms, { clientSeed, seal, commitment }: BetRequest):
   }
 }
 
-export async function bet({ app, who, event, body }: PlayerCall<"playRound" | "placeBets">): Promise<Reply> {
+async function bet({ app, who, event, body }: PlayerCall<"playRound" | "placeBets">): Promise<Reply> {
   const { session } = who;
   app.noted.round = body.round;
   const [read, partner] = await Promise.all([
@@ -90,8 +89,12 @@ export async function bet({ app, who, event, body }: PlayerCall<"playRound" | "p
   return answer;
 }
 
+// `requireFit` has matched the route to the table, whose kind decides the answer.
+export const playRound = bet as (call: PlayerCall<"playRound">) => PlayerReply<"playRound">;
+export const placeBets = bet as (call: PlayerCall<"placeBets">) => PlayerReply<"placeBets">;
+
 /** It does not catch up first, so that neither a late beacon nor a slow wallet stands between a bet and its cards. */
-export async function openBet({ app, who, path: { round }, body }: PlayerCall<"openBet">): Promise<Reply> {
+export async function openBet({ app, who, path: { round }, body }: PlayerCall<"openBet">): PlayerReply<"openBet"> {
   app.noted.round = round;
   const opened = await commit(app, await ownTable(app, who), { type: "openBet", round, ...body });
   const answer = await recall(app, opened.table, round, who.session);

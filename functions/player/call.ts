@@ -1,11 +1,15 @@
-import type { RouteNameOf } from "../../shared/contract/routes.ts";
+import type { PLAYER_ROUTES } from "../../shared/contract/routes/player.ts";
+import type { AnswerOf } from "../../shared/contract/routes/route.ts";
 import type { Call } from "../http/api.ts";
+import type { Reply } from "../http/reply.ts";
 import type { Grant } from "../keys/tokens.ts";
 import type { App } from "../ports.ts";
 import { finishOwed } from "../table/catch-up.ts";
 import { loadTable, type Table } from "../table/commit.ts";
 
-export type PlayerCall<Name extends RouteNameOf<"player">> = Call<Name, Grant>;
+type Routes = typeof PLAYER_ROUTES;
+export type PlayerCall<Name extends keyof Routes> = Call<Routes[Name], Grant>;
+export type PlayerReply<Name extends keyof Routes> = Promise<Reply<AnswerOf<Routes[Name]>>>;
 
 export function ownTable(app: App, { partner, table }: Grant): Promise<Table> {
   return loadTable(app, { partner, id: table });

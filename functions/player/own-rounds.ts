@@ -7,7 +7,7 @@ import { publicKeys } from "../keys/keyring.ts";
 import type { App } from "../ports.ts";
 import { findClaim } from "../store/claims.ts";
 import { during, entries, roundAt } from "../store/log.ts";
-import { roundEnding } from "../store/log-search.ts";
+import { firstRound } from "../store/log-search.ts";
 import type { Table } from "../table/commit.ts";
 import { pastRound } from "../table/records.ts";
 import { recordsFor } from "../table/signed.ts";
@@ -31,15 +31,9 @@ async function roundOfJoining(app: App, { ref }: Table, session: string): Promis
 
 /** A session sits down once and leaves once, so bisecting the rounds since it joined finds its last. */
 async function lastRoundSeated(app: App, { ref, entry }: Table, session: string, joined: number): Promise<number> {
-  let high = entry.state.round;
-  let low = seatOf(entry.state, session) ? high : joined;
-  while (low < high) {
-    const middle = Math.floor((low + high) / 2);
-    const { state } = await roundEnding(app, ref, middle);
-    if (seatOf(state, session)) low = middle + 1;
-    else high = middle;
-  }
-  return low;
+  const { round } = entry.state;
+  if (seatOf(entry.state, session)) return round;
+  return firstRound(app, ref, [joined, round], ({ state }) => !seatOf(state, session));
 }
 
 function outcomeIn(table: Table, entry: Entry, session: string): PastRound | undefined {

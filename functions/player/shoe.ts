@@ -1,3 +1,4 @@
+import type { Transcript } from "../../shared/contract/answers.ts";
 import { revealAnswer, transcriptAnswer } from "../../shared/contract/build-answers.ts";
 import type { Signed } from "../../shared/contract/records.ts";
 import { type Entry, eventsOf } from "../../shared/table/state.ts";
@@ -6,11 +7,12 @@ import { json, type Reply } from "../http/reply.ts";
 import { publicKeys } from "../keys/keyring.ts";
 import type { App } from "../ports.ts";
 import { fromCursor, toCursor } from "../store/cursor.ts";
-import { entries, POSITION, positionAfter, shoeOpening } from "../store/log.ts";
+import { entries, POSITION, positionAfter } from "../store/log.ts";
+import { shoeOpening } from "../store/log-search.ts";
 import { commit, type Table } from "../table/commit.ts";
 import { offerAfter, recordsWithOffer } from "../table/records.ts";
 import { recordsFor } from "../table/signed.ts";
-import { currentTable, type PlayerCall } from "./call.ts";
+import { currentTable, type PlayerCall, type PlayerReply } from "./call.ts";
 
 /** Keeps a page well inside Lambda's 6 MB answer and its time. An ordinary shoe takes one page. */
 const PAGE = { records: 1000, entries: 5000 };
@@ -24,7 +26,7 @@ async function shoeEnding(app: App, { ref, entry }: Table, shoe: number): Promis
   throw new Error(`shoe ${shoe} has no reveal`);
 }
 
-export async function revealShoe({ app, who, path: { shoe } }: PlayerCall<"revealShoe">): Promise<Reply> {
+export async function revealShoe({ app, who, path: { shoe } }: PlayerCall<"revealShoe">): PlayerReply<"revealShoe"> {
   const before = await currentTable(app, who);
   const { table } = await commit(app, before, { type: "revealOnRequest", shoe });
   const records = recordsWithOffer(table, await shoeEnding(app, table, shoe), who.session);
@@ -32,7 +34,12 @@ export async function revealShoe({ app, who, path: { shoe } }: PlayerCall<"revea
   return json(revealAnswer(about, publicKeys(table.keyring)));
 }
 
-export async function getTranscript({ app, who, path: { shoe }, query }: PlayerCall<"getTranscript">): Promise<Reply> {
+export async function getTranscript({
+  app,
+  who,
+  path: { shoe },
+  query,
+}: PlayerCall<"getTranscript">): PlayerReply<"getTranscript"> {
   const table = await currentTable(app, who);
   const { state } = table.entry;
   if (shoe > state.shoe.number) refuse("not-found", `The table is on shoe ${state.shoe.number}.`, "shoe");
@@ -41,9 +48,9 @@ export async function getTranscript({ app, who, path: { shoe }, query }: PlayerC
     records.push(...recordsFor(table, entry, who.session).filter(({ payload }) => payload.shoe === shoe));
   };
   const ended = (): boolean => records.at(-1)?.payload.type === "reveal";
-  const page = (next?: string): Reply => {
+  const page = (next?: string): Reply<Transcript> => {
     const answer =
-      records.length > 0 ? transcriptAnswer(records, publicKeys(table.keyring)) : { records, keys: { keys: [] } };
+      records.length > 0 ? transcriptAnswer(records, publicKeys(table.keyring)) : { records: [], keys: { keys: [] } };
     return json({ table: table.ref.id, shoe, ...answer, cursor: toCursor(next) });
   };
 

@@ -2,7 +2,7 @@
 import { present } from "../../shared/assert.ts";
 import { type Entry, type TableRef, type TableState, transactionId } from "../../shared/table/state.ts";
 import type { Ports } from "../ports.ts";
-import { during, entries, entriesFrom, lastEntries, lastEntry, positionAfter, roundAt } from "./log.ts";
+import { during, entries, entriesFrom, lastEntries, lastEntry, pad, positionAfter, roundAt } from "./log.ts";
 
 /** After this many guesses by proportion a search halves its range, which takes at most 34 more reads. */
 const GUESSES = 4;
@@ -16,23 +16,36 @@ export async function roundEnding(ports: Ports, ref: TableRef, round: number): P
   return present(await lastEntry(ports, ref, during(round).to), `round ${round}`);
 }
 
-async function stateAfter(ports: Ports, ref: TableRef, round: number): Promise<TableState> {
-  return (await roundEnding(ports, ref, round)).state;
+/**
+ * The first round from `low` on whose last entry passes a test that, once passed, stays passed. `high` if none before it
+ * does. `guess` may say where to look next, from the entries seen so far.
+ */
+export async function firstRound(
+  ports: Ports,
+  ref: TableRef,
+  [low, high]: [number, number],
+  passes: (ending: Entry) => boolean,
+  guess?: (low: number, high: number) => number,
+): Promise<number> {
+  for (let tries = 0; low < high; tries++) {
+    const near = guess && tries < GUESSES ? guess(low, high) : (low + high) / 2;
+    const round = Math.min(Math.max(Math.floor(near), low), high - 1);
+    if (passes(await roundEnding(ports, ref, round))) high = round;
+    else low = round + 1;
+  }
+  return low;
 }
 
 /** The round that was open when entry number `seq` was written. Rounds take about as many entries each. */
-export async function roundOfEntry(ports: Ports, ref: TableRef, now: TableState, seq: number): Promise<number> {
-  let low = { round: 0, seq: 1 };
-  let high = { round: now.round, seq: now.seq };
-  for (let tries = 0; high.round - low.round > 1; tries++) {
-    const share = tries < GUESSES ? (seq - low.seq) / (high.seq - low.seq) : 0.5;
-    const guess = low.round + Math.ceil(share * (high.round - low.round));
-    const round = Math.min(Math.max(guess, low.round + 1), high.round - 1);
-    const ended = { round, seq: (await stateAfter(ports, ref, round)).seq };
-    if (ended.seq < seq) low = ended;
-    else high = ended;
-  }
-  return high.round;
+export function roundOfEntry(ports: Ports, ref: TableRef, now: TableState, seq: number): Promise<number> {
+  const seen = { before: 1, after: now.seq };
+  const passes = ({ state }: Entry): boolean => {
+    seen[state.seq < seq ? "before" : "after"] = state.seq;
+    return state.seq >= seq;
+  };
+  const byProportion = (low: number, high: number): number =>
+    low - 1 + Math.ceil(((seq - seen.before) / (seen.after - seen.before)) * (high - low + 1));
+  return firstRound(ports, ref, [1, now.round], passes, byProportion);
 }
 
 /** The state after the last round that ended before `time`, or `early`'s if no round did between the two entries. */
@@ -42,14 +55,17 @@ export async function stateBefore(
   time: number,
   { early, late }: { early: Entry; late: Entry },
 ): Promise<TableState> {
-  let { state } = early;
-  for (let high = late.state.round; state.round < high; ) {
-    const middle = Math.floor((state.round + high) / 2);
-    const ending = await roundEnding(ports, ref, middle);
-    if (ending.at < time && ending.state.round > middle) state = ending.state;
-    else high = middle;
-  }
-  return state;
+  const round = await firstRound(ports, ref, [early.state.round, late.state.round], ({ at }) => at >= time);
+  return round === early.state.round ? early.state : (await roundEnding(ports, ref, round - 1)).state;
+}
+
+/** The entry that committed a shoe. Rounds and shoes rise together. */
+export async function shoeOpening(ports: Ports, ref: TableRef, now: TableState, number: number): Promise<Entry> {
+  const { shoe } = now;
+  const reaches = ({ state }: Entry): boolean => state.shoe.number >= number;
+  const round = shoe.number === number ? shoe.firstRound : await firstRound(ports, ref, [1, shoe.firstRound], reaches);
+  // A position has the shoe before its entry, so this is the last entry that was written in an earlier shoe.
+  return present(await lastEntry(ports, ref, `${pad(round)}#${pad(number)}`), `the opening of shoe ${number}`);
 }
 
 /** A round's entries from its first bet on, oldest first. Any number may have come before that. */
@@ -94,13 +110,6 @@ export async function entryThatPaid(
     (await entriesFrom(ports, ref, positionAfter(from), limit)).find(({ data }) => isPaid(data.state))?.data;
   const soon = await search(owing, ENTRIES.soon);
   if (soon) return soon;
-  let low = owing;
-  let high = now.round;
-  while (low.round < high) {
-    const middle = Math.floor((low.round + high) / 2);
-    const state = await stateAfter(ports, ref, middle);
-    if (isPaid(state)) high = middle;
-    else low = state;
-  }
-  return search(low, ENTRIES.inOneRound);
+  const round = await firstRound(ports, ref, [owing.round, now.round], ({ state }) => isPaid(state));
+  return search(round === owing.round ? owing : (await roundEnding(ports, ref, round - 1)).state, ENTRIES.inOneRound);
 }

@@ -1,6 +1,6 @@
 // A table's log. An entry's position is `<round>#<shoe>#<entries so far>` of the state before it.
 
-import { requireKnownEntry } from "../../shared/table/format.ts";
+import { entryFrom } from "../../shared/table/format.ts";
 import type { Entry, TableRef, TableState } from "../../shared/table/state.ts";
 import type { Item, PartitionKey, Ports, Range } from "../ports.ts";
 import { readEach, readUpTo } from "./read.ts";
@@ -12,7 +12,7 @@ export const POSITION = /^\d{10}#\d{10}#\d{12}$/;
 /** How long a demo's items outlast the table, which takes no command once one of them could be gone. */
 const DEMO_KEPT_SECONDS = 6 * 86_400;
 
-const pad = (number: number, digits = 10): string => String(number).padStart(digits, "0");
+export const pad = (number: number, digits = 10): string => String(number).padStart(digits, "0");
 const logOf = ({ partner, id }: TableRef): PartitionKey => `log#${partner}#${id}`;
 
 /** It depends on the last state alone, so all writers compete for one position. */
@@ -44,8 +44,7 @@ export async function append(
 }
 
 function known(logged: Logged): Logged {
-  requireKnownEntry(logged.data);
-  return logged;
+  return { ...logged, data: entryFrom(logged.data) };
 }
 
 /** Newest first. */
@@ -74,21 +73,6 @@ export async function* entries(
 /** The positions of the entries written while a round was open. The last of them ended it. */
 export function during(round: number): { from: string; to: string } {
   return { from: pad(round), to: `${pad(round)}~` };
-}
-
-/** The entry that committed a shoe. Rounds and shoes rise together, so bisecting the rounds finds it. */
-export async function shoeOpening(ports: Ports, ref: TableRef, now: TableState, number: number): Promise<Entry> {
-  const lastBefore = async (round: number): Promise<Entry> =>
-    (await lastEntry(ports, ref, `${pad(round)}#${pad(number)}`)) as Entry;
-  let [{ shoe }, low, high] = [now, 1, now.shoe.firstRound];
-  while (shoe.number !== number) {
-    if (low > high) throw new Error(`the log has no shoe ${number}`);
-    const middle = Math.floor((low + high) / 2);
-    shoe = (await lastBefore(middle)).state.shoe;
-    if (shoe.number < number) low = middle + 1;
-    else high = middle - 1;
-  }
-  return lastBefore(shoe.firstRound);
 }
 
 export async function entriesFrom(ports: Ports, ref: TableRef, from: string, limit: number): Promise<Logged[]> {

@@ -1,7 +1,7 @@
 // What a partner looks things up by, other than its own ids. Each item follows from one log entry, so writing it twice
 // changes nothing. The request that made the entry writes it at once, and the books again in case that request died.
 import { toIso } from "../../shared/fairness/encoding.ts";
-import { type Entry, eventsOf, isShared, type TableRef, type Terms } from "../../shared/table/state.ts";
+import { type Entry, eventsOf, type TableRef, type Terms } from "../../shared/table/state.ts";
 import type { Item, PartitionKey, Ports } from "../ports.ts";
 import { readEach, readOne, readUpTo } from "./read.ts";
 
@@ -23,7 +23,7 @@ function itemsOf({ partner, id }: TableRef, terms: Terms, entry: Entry): Item[] 
   const opened = eventsOf(entry, "opened").length > 0;
   const items: Item[] = [];
   if (opened && nonce) items.push({ pk: byNonce(partner, nonce), sk: "table", data: id });
-  if (isShared(terms) && (opened || status === "closed")) {
+  if (terms.dealing === "shared" && (opened || status === "closed")) {
     items.push({ pk: sharedTables(partner), sk: id, data: { closed: status === "closed" } });
   }
   for (const { session, player } of eventsOf(entry, "joined")) {

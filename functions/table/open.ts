@@ -6,8 +6,9 @@ import { DEFAULT_LOCK_SECONDS } from "../../shared/fairness/seal.ts";
 import { gameIn } from "../../shared/rules/games.ts";
 import type { Currency } from "../../shared/rules/money.ts";
 import { openTable } from "../../shared/table/decide.ts";
+import { termsFrom } from "../../shared/table/format.ts";
 import type { Join } from "../../shared/table/seating.ts";
-import type { TableRef, Terms } from "../../shared/table/state.ts";
+import type { Offering, TableRef, Terms } from "../../shared/table/state.ts";
 import { refuse } from "../failures.ts";
 import { loadKeyring } from "../keys/keyring.ts";
 import type { Ports } from "../ports.ts";
@@ -29,7 +30,7 @@ export function chooseGame({ settings }: Ports, id: string, allowed?: string[]):
   );
 }
 
-export function termsFor({ definition, odds }: PricedGame, currency: Currency, wallet: Terms["wallet"]): Terms {
+export function termsFor({ definition, odds }: PricedGame, currency: Currency, wallet: Terms["wallet"]): Offering {
   return { name: definition.name, game: gameIn(definition, currency.code), odds, currency, wallet };
 }
 
@@ -37,7 +38,7 @@ export function termsFor({ definition, odds }: PricedGame, currency: Currency, w
 export async function withFairness(
   ports: Ports,
   partner: string,
-  terms: Terms,
+  offering: Offering,
   { dealing = "sealed", recordVersion = LATEST_RECORD_VERSION }: { dealing?: Dealing; recordVersion?: RecordVersion },
 ): Promise<Terms> {
   if (recordVersion !== LATEST_RECORD_VERSION) {
@@ -48,7 +49,7 @@ export async function withFairness(
   const { chain } = beacon;
   const entropy = { open: {}, sealed: { timelock: { chain, seconds } }, shared: { chain } }[dealing];
   const issuer = present((await loadKeyring(ports))[0], "the first key").jwk.kid;
-  return { ...terms, ...entropy, signs: { version: recordVersion, issuer, partner } };
+  return termsFrom({ ...offering, ...entropy, signs: { version: recordVersion, issuer, partner } });
 }
 
 /** Writes a table's first entry, or returns the table that got there first. Only a demo has `expiresAt`. */

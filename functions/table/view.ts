@@ -6,15 +6,7 @@ import { mapBets } from "../../shared/rules/settle.ts";
 import { playerCardsSeat } from "../../shared/table/customs.ts";
 import { bettingTimes } from "../../shared/table/payloads.ts";
 import { owedTo } from "../../shared/table/payments.ts";
-import {
-  dealingOf,
-  isShared,
-  recordVersionOf,
-  seatOf,
-  spotOf,
-  type TableState,
-  type Terms,
-} from "../../shared/table/state.ts";
+import { seatOf, spotOf, type TableState, type Terms } from "../../shared/table/state.ts";
 import type { Ports } from "../ports.ts";
 import { statusOf, type Table } from "./commit.ts";
 import { offerAfter } from "./records.ts";
@@ -49,10 +41,10 @@ export function tableView(ports: Ports, table: Table, session: string): TableVie
   const dealing = status === "open" || status === "closing";
   return {
     id: ref.id,
-    kind: isShared(terms) ? "shared" : "private",
-    recordVersion: recordVersionOf(terms),
-    dealing: dealingOf(terms),
-    timelock: terms.timelock,
+    kind: terms.dealing === "shared" ? "shared" : "private",
+    recordVersion: terms.recordVersion,
+    dealing: terms.dealing,
+    timelock: terms.dealing === "sealed" ? terms.timelock : undefined,
     status,
     ...spotOf(state),
     seat: seat?.seat,
@@ -64,7 +56,7 @@ export function tableView(ports: Ports, table: Table, session: string): TableVie
     bet: seat?.wager && { status: seat.wager.status, bets: seat.wager.bets },
     nextRoundAt: state.nextRoundAt === undefined ? undefined : toIso(state.nextRoundAt),
     expiresAt: state.expiresAt === undefined ? undefined : toIso(state.expiresAt),
-    ...(isShared(terms) && sharedView(state, terms)),
+    ...(terms.dealing === "shared" && sharedView(state, terms)),
     openBets: dealing ? openBets(terms.game, state.shoe.coup) : [],
     limits: terms.game.limits,
     maxReturn: terms.maxReturn,

@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import type { IncomingMessage } from "node:http";
 import type { APIGatewayProxyEventV2 } from "aws-lambda";
-import { type Route, routeKey } from "../../shared/contract/routes.ts";
+import { type Route, routeKey } from "../../shared/contract/routes/route.ts";
 import { HttpError, isLoopback, splitTarget } from "./http.ts";
 
 type Fields = Record<string, string>;

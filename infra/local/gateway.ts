@@ -1,7 +1,7 @@
 // A stand-in for an API Gateway HTTP API with Lambda proxy integrations.
 import type { IncomingHttpHeaders } from "node:http";
 import type { APIGatewayProxyEventV2, APIGatewayProxyStructuredResultV2 } from "aws-lambda";
-import { type Caller, CORS, type Route } from "../../shared/contract/routes.ts";
+import { type Caller, CORS, type Route } from "../../shared/contract/routes/route.ts";
 import { gatewayEvent } from "./gateway-event.ts";
 import { HttpError, type Listener, readBody, splitTarget } from "./http.ts";
 

@@ -2,7 +2,7 @@
 // It has no orderly shutdown, since it must survive `kill -9` anyway.
 import * as z from "zod/mini";
 import type { PricedGame } from "../../shared/contract/game-file.ts";
-import { routesServed } from "../../shared/contract/routes.ts";
+import { ROUTES } from "../../shared/contract/routes.ts";
 import type { Settings } from "../../shared/contract/settings.ts";
 import { InputError } from "../../shared/input-error.ts";
 import { standInBeacon } from "./beacon.ts";
@@ -88,7 +88,7 @@ async function assemble(url: string, options: LocalOptions): Promise<Assembly> {
   await sandbox.prepare(`${url}${LOCAL_PREFIX}/wallet`);
   const sweep = scheduleSweeps(functions, queues, options.sweepSeconds);
 
-  const api = gateway(routesServed(true), (caller, event) => functions[caller].invoke(event));
+  const api = gateway(Object.values(ROUTES), (caller, event) => functions[caller].invoke(event));
   const local = localRoutes({
     drand,
     wallet: referenceWallet(ledger, (partner) => sandbox.webhookSecrets(partner)),

@@ -223,3 +223,7 @@ export type TableView = z.infer<typeof TableView>;
 export type DemoSession = z.infer<typeof DemoSession>;
 export type Balance = z.infer<typeof Balance>;
 export type Problem = z.infer<typeof Problem>;
+
+/** `stopped` means that the service is sound, and that ops have stopped all new play. */
+export const Health = z.object({ status: z.enum(["ok", "stopped"]) });
+export type Health = z.infer<typeof Health>;

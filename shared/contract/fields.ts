@@ -96,3 +96,11 @@ export const Metadata = z
     ),
   );
 export type Metadata = z.infer<typeof Metadata>;
+
+/** A whole number in a path or a query, where it arrives as text. */
+export const numeral = (max: number): z.ZodMiniType<number, string> =>
+  z.pipe(z.pipe(matching(/^\d{1,10}$/, "a whole number"), z.transform(Number)), between(1, max));
+export const Cursor = z.optional(matching(/^[\w-]{1,400}$/, "the cursor of the page before"));
+
+export const IdPath = z.object({ id: Id });
+export const CursorQuery = z.strictObject({ cursor: Cursor });

@@ -2,12 +2,21 @@
 import * as z from "zod/mini";
 import { present } from "../assert.ts";
 import { ERRORS, type ErrorCode } from "./errors.ts";
-import { INPUTS, type InputSchemas } from "./inputs.ts";
 import { EXAMPLES, problemExample } from "./openapi/examples.ts";
-import { CALLERS, OPERATIONS, type OperationName } from "./openapi/operations.ts";
-import { componentSchemas, nameOf, refTo, SCHEMAS, type SchemaName, tidy } from "./openapi/schemas.ts";
+import { componentSchemas, nameOf, refTo, tidy } from "./openapi/schemas.ts";
 import { webhooks } from "./openapi/webhooks.ts";
+import type { Caller, Docs, Route } from "./routes/route.ts";
 import { ROUTES } from "./routes.ts";
+
+const CALLERS: Record<Caller, { description: string; errors: ErrorCode[] }> = {
+  public: { description: "Open to anyone.", errors: [] },
+  demo: { description: "Play money. These routes exist only where ops have turned them on.", errors: [] },
+  player: {
+    description: "For a game frontend, with a session's token. A token opens its own table and no other.",
+    errors: ["unauthorized", "token-expired", "forbidden", "not-found", "table-expired"],
+  },
+  partner: { description: "For a partner's backend, with its API key.", errors: ["unauthorized", "forbidden"] },
+};
 
 const ABOUT = `Baccarat rounds from a provably fair shoe.
 
@@ -32,6 +41,8 @@ const PARAMETERS: Record<string, string> = {
   format: "JSON unless given.",
 };
 
+type Documented = Route & { docs: Docs };
+
 const header = (description: string): object => ({ description, schema: { type: "string" } });
 const RETRY_AFTER = { "Retry-After": header("Seconds until it is worth asking again.") };
 const POLLING = { ETag: header("Changes whenever the view does."), ...RETRY_AFTER };
@@ -41,29 +52,34 @@ const CSV = {
 };
 
 const exampleRef = (name: string): Record<string, object> => ({ [name]: { $ref: `#/components/examples/${name}` } });
-const json = (name: SchemaName): object => ({
-  "application/json": { schema: refTo(name), examples: exampleRef(name) },
-});
+function json(schema: z.ZodMiniType): object {
+  const name = nameOf(schema);
+  if (!name) return { "application/json": { schema: z.toJSONSchema(schema, { io: "input", override: tidy }) } };
+  return { "application/json": { schema: refTo(name), examples: name in EXAMPLES ? exampleRef(name) : undefined } };
+}
 
-function parameters(place: "path" | "query", shape?: z.ZodMiniObject): object[] {
+function parameters(place: "path" | "query", { input, docs }: Documented): object[] {
+  const shape = input?.[place];
   if (!shape) return [];
   // As outputs, the numbers that arrive as text are integers.
   const { properties = {}, required = [] } = z.toJSONSchema(shape, { io: "output", override: tidy });
   return Object.entries(properties).map(([name, schema]) => ({
     name,
     in: place,
-    description: present(PARAMETERS[name], `the description of ${name}`),
+    description: present(docs.parameters?.[name] ?? PARAMETERS[name], `the description of ${name}`),
     required: required.includes(name),
     // A cursor is opaque, even where it happens to be a number.
     schema: name === "cursor" ? { type: "string" } : schema,
   }));
 }
 
-function successes(name: OperationName, { query }: InputSchemas): Record<number, object> {
-  const { answer, statuses = { 200: "The answer." } } = OPERATIONS[name];
+function successes(name: string, { input: { query } = {}, docs }: Documented): Record<number, object> {
+  const { answer, statuses = { 200: "The answer." } } = docs;
   const csv = query?.shape.format && { "text/csv": { schema: { type: "string" } } };
-  const document = { [answer]: { schema: { type: answer.startsWith("text/") ? "string" : "object" } } };
-  const content = answer in SCHEMAS ? { ...json(answer as SchemaName), ...csv } : document;
+  const content =
+    typeof answer === "string"
+      ? { [answer]: { schema: { type: answer.startsWith("text/") ? "string" : "object" } } }
+      : { ...json(answer), ...csv };
   if (name === "getTable")
     return {
       200: { description: "The table.", headers: POLLING, content },
@@ -77,13 +93,8 @@ function successes(name: OperationName, { query }: InputSchemas): Record<number,
   );
 }
 
-function problems(name: OperationName, { path, query, body }: InputSchemas): Record<number, object> {
-  const codes: ErrorCode[] = [
-    ...CALLERS[ROUTES[name].caller].errors,
-    ...(OPERATIONS[name].errors ?? []),
-    "internal",
-    "unavailable",
-  ];
+function problems({ caller, input: { path, query, body } = {}, docs }: Documented): Record<number, object> {
+  const codes: ErrorCode[] = [...CALLERS[caller].errors, ...(docs.errors ?? []), "internal", "unavailable"];
   if (path || query || body) codes.push("invalid-request");
   if (body) codes.push("invalid-json", "body-too-large");
   const statuses = new Set(codes.map((code) => ERRORS[code][0]));
@@ -101,9 +112,9 @@ function problems(name: OperationName, { path, query, body }: InputSchemas): Rec
   return { 429: { description: "The gateway is throttling requests. The body is not a problem." }, ...responses };
 }
 
-function operation(name: OperationName): object {
-  const [{ caller }, { summary, description }] = [ROUTES[name], OPERATIONS[name]];
-  const inputs: InputSchemas = INPUTS[name];
+function operation(name: string, route: Documented): object {
+  const { caller, input, docs } = route;
+  const { summary, description } = docs;
   const condition = { name: "If-None-Match", in: "header", ...header("The ETag of the view that you have.") };
   return {
     operationId: name,
@@ -112,23 +123,23 @@ function operation(name: OperationName): object {
     description,
     security: caller === "player" || caller === "partner" ? [{ [caller]: [] }] : [],
     parameters: [
-      ...parameters("path", inputs.path),
-      ...parameters("query", inputs.query),
+      ...parameters("path", route),
+      ...parameters("query", route),
       ...(name === "getTable" ? [condition] : []),
     ],
-    requestBody: inputs.body && {
+    requestBody: input?.body && {
       required: true,
-      content: json(present(nameOf(inputs.body), `the name of ${name}'s body`)),
+      content: json(input.body),
     },
-    responses: { ...successes(name, inputs), ...problems(name, inputs) },
+    responses: { ...successes(name, route), ...problems(route) },
   };
 }
 
 export function openApiDocument(): object {
   const paths: Record<string, Record<string, object>> = {};
-  for (const name of Object.keys(OPERATIONS) as OperationName[]) {
-    const { method, path } = ROUTES[name];
-    paths[path] = { ...paths[path], [method.toLowerCase()]: operation(name) };
+  for (const [name, route] of Object.entries<Route>(ROUTES)) {
+    const { method, path, docs } = route;
+    if (docs) paths[path] = { ...paths[path], [method.toLowerCase()]: operation(name, { ...route, docs }) };
   }
   const problemExamples = (Object.keys(ERRORS) as ErrorCode[]).map((code) => [code, problemExample(code)]);
   return {

@@ -1,10 +1,9 @@
 import * as z from "zod/mini";
 import { MAX_BALANCE } from "../rules/money.ts";
-import { between, CurrencyCode, Id, Metadata, matching, PlayerId, Reference, Slug } from "./fields.ts";
+import { between, CurrencyCode, Cursor, Id, Metadata, numeral, PlayerId, Reference, Slug } from "./fields.ts";
 import { StakeRange } from "./game.ts";
 import { PAGE_OPTIONS } from "./page-options.ts";
 import { SessionStatus } from "./partner-answers.ts";
-import { Cursor, numeral } from "./player-requests.ts";
 import { RecordVersion, SeatNumber } from "./records.ts";
 
 /** A `+` that is not escaped in a URL arrives as a space. */
@@ -43,10 +42,6 @@ const SentPlayer = z.union(
   ],
   "Expected text, or a whole number from 0 to 2^53 - 1",
 );
-
-export const SessionPath = z.object({ id: Reference });
-export const FindPath = z.object({ id: matching(/^[\w.:@-]{1,128}$/, "a roundId or a transaction id") });
-export const TransferPath = z.object({ id: Reference, reference: Reference });
 
 /** A new table takes only the latest. An earlier one still names a table that signs it. */
 const recordVersion = z.optional(RecordVersion);

@@ -1,7 +1,19 @@
 // The seamless wallet protocol: we POST these to `<wallet URL>/<call>`, signed as Standard Webhooks specifies.
 // A payment's `webhook-id` is its transaction id. docs/partners.md gives the rules that a wallet must keep.
 import * as z from "zod/mini";
-import { Amount, CurrencyCode, Id, Metadata, Ordinal, PlayerId, Reference, RoundId, Slug, Stakes } from "./fields.ts";
+import {
+  Amount,
+  CurrencyCode,
+  Id,
+  Metadata,
+  Ordinal,
+  PlayerId,
+  Reference,
+  RoundId,
+  Slug,
+  Stakes,
+  Time,
+} from "./fields.ts";
 
 export const BalanceCall = z.object({
   partner: Slug,
@@ -34,3 +46,15 @@ export const WalletAnswer = z.discriminatedUnion("status", [
   z.object({ status: z.literal("refused"), reason: z.optional(z.string()) }),
 ]);
 export type WalletAnswer = z.infer<typeof WalletAnswer>;
+
+/** What we POST to a partner's events URL, signed like a wallet call, until it answers with any 2xx status. */
+export const SessionClosed = z.extend(BalanceCall, {
+  type: z.literal("session.closed"),
+  /** Also its `webhook-id`, and the same on every try. */
+  eventId: z.string(),
+  time: Time,
+  closedBy: z.string(),
+  /** On a transfer wallet, what the partner pays back to the player. */
+  balance: Amount,
+});
+export type SessionClosed = z.infer<typeof SessionClosed>;

@@ -9,10 +9,11 @@ import { faultInStakes } from "../rules/games.ts";
 import { MAX_BETTING_BALANCE } from "../rules/money.ts";
 import { mapBets, type Stakes, totalStake } from "../rules/settle.ts";
 import { afterUse, msToWait, refusePastAllowance, refuseUntil } from "./allowance.ts";
-import { coupKey, dealCoup, sharedBetting } from "./dealing.ts";
+import { coupKey, dealCoup } from "./dealing.ts";
 import type { Draft } from "./draft.ts";
+import { deadlineOf } from "./due.ts";
 import { debitOf, refuseWhileOwing } from "./payments.ts";
-import { type Betting, chainOf, isShared, type Seat, seatOf, sitterOf, spotOf, type TableState } from "./state.ts";
+import { type Seat, seatOf, sitterOf, spotOf } from "./state.ts";
 import { voidWager } from "./voiding.ts";
 
 export interface BetRequest {
@@ -44,23 +45,21 @@ const MAX_VOIDS_A_SHOE = 1000;
 /** Enough for a second tab and a reload. */
 const RESENDS_AT_ONCE = 3;
 
-function isLate({ betting }: TableState, arrivedAt: number, now: number): boolean {
-  return betting !== undefined && (arrivedAt >= betting.closesAt || now >= betting.closesAt + WRITE_GRACE_MS);
+function isLate({ state, terms, now }: Draft, arrivedAt: number): boolean {
+  const closesAt = deadlineOf(state, terms)?.closesAt;
+  return closesAt !== undefined && (arrivedAt >= closesAt || now >= closesAt + WRITE_GRACE_MS);
 }
 
-/** The beacon that a round's first bet sets it to wait for. At an open table the client seed is there already. */
-function bettingFor({ terms, now }: Draft, { seal }: BetRequest): Betting | undefined {
-  if (terms.timelock && seal) {
-    const { beaconRound } = seal;
-    return { closesAt: acceptanceWindow(terms.timelock, beaconRound).to - WRITE_GRACE_MS, beaconRound };
-  }
-  if (!isShared(terms)) return;
+/** A shared round's first bet starts its clock, and so names the beacon that will deal it. */
+function startBetting({ state, terms, now }: Draft): void {
+  if (terms.dealing !== "shared" || state.betting) return;
   const closesAt = now + terms.game.bettingSeconds * 1000;
-  return { closesAt, beaconRound: beaconRoundFor(chainOf(terms), closesAt) };
+  state.betting = { closesAt, beaconRound: beaconRoundFor(terms.chain, closesAt) };
 }
 
-function refuseLock({ terms: { timelock }, now }: Draft, { seal }: BetRequest): Refusal | undefined {
-  if (!timelock) return;
+function refuseLock({ terms, now }: Draft, { seal }: BetRequest): Refusal | undefined {
+  if (terms.dealing !== "sealed") return;
+  const { timelock } = terms;
   const { from, to } = acceptanceWindow(timelock, present(seal, "the seal").beaconRound);
   if (now >= from && now <= to) return;
   const detail = `Lock to a round about ${timelock.seconds} s after the service's time, which is ${toIso(now)}.`;
@@ -68,13 +67,14 @@ function refuseLock({ terms: { timelock }, now }: Draft, { seal }: BetRequest): 
 }
 
 /** The checks run in this order, which docs/api.md repeats. */
-function refuseBet({ state, terms, now }: Draft, seat: Seat, bet: PlaceBet): Refusal | undefined {
+function refuseBet(draft: Draft, seat: Seat, bet: PlaceBet): Refusal | undefined {
+  const { state, terms, now } = draft;
   if (seat.leaving) return refusal("session-closed", "The session is closing.");
   if (bet.round > state.round) return refusal("wrong-round", `The open round is ${state.round}.`, "round");
   if (bet.commitment !== undefined && bet.commitment !== state.shoe.commitment) {
     return refusal("stale-commitment", "Get the table again for its current offer.", "commitment");
   }
-  if (isLate(state, bet.arrivedAt, now)) return refusal("betting-closed", "Bet again on the next round.", "round");
+  if (isLate(draft, bet.arrivedAt)) return refusal("betting-closed", "Bet again on the next round.", "round");
   if (bet.stopped) return refusal("stopped", `New bets are stopped for this ${bet.stopped}.`);
   const fault = faultInStakes(terms.game, state.shoe.coup, bet.bets);
   if (fault) return refusal(fault.closed ? "bet-not-open" : "stake-outside-limits", fault.detail, `bets.${fault.bet}`);
@@ -114,7 +114,7 @@ export function placeBet(draft: Draft, bet: PlaceBet): Refusal | undefined {
   const refused = refuseBet(draft, seat, bet) ?? refuseLock(draft, bet);
   if (refused) return refused;
 
-  state.betting ??= bettingFor(draft, bet);
+  startBetting(draft);
   const bets = mapBets(bet.bets, (stake) => stake);
   const { clientSeed, seal } = bet;
   seat.activeAt = now;
@@ -151,7 +151,7 @@ export function settleDebit(draft: Draft, { session, round, outcome, arrivedAt }
   const seat = seatOf(draft.state, session);
   if (round !== draft.state.round || seat?.wager?.status !== "debiting") return;
   if (outcome.status !== "ok") voidWager(draft, seat, outcome.status, outcome);
-  else if (isLate(draft.state, arrivedAt, draft.now)) voidWager(draft, seat, "late", outcome);
+  else if (isLate(draft, arrivedAt)) voidWager(draft, seat, "late", outcome);
   else accept(draft, seat, outcome.balance ?? carriedOn(seat.balance, totalStake(seat.wager.bets)));
 }
 
@@ -167,7 +167,7 @@ function accept(draft: Draft, seat: Seat, balance: number): void {
   const { bets, clientSeed, seal } = wager;
   wager.status = "accepted";
   seat.balance = balance;
-  if (!state.betting) {
+  if (draft.terms.dealing === "open") {
     dealCoup(draft, present(clientSeed, "the client seed"));
     return;
   }
@@ -179,7 +179,7 @@ function accept(draft: Draft, seat: Seat, balance: number): void {
     spot: spotOf(state),
     ...sitterOf(seat),
     bets,
-    betting: sharedBetting(draft),
+    betting: state.betting,
     sealed,
   });
 }

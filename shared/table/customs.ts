@@ -1,7 +1,7 @@
 // Ceremony at a shared table. None of it changes a card or a payment.
 import { type Refusal, refusal } from "../contract/errors.ts";
 import type { Draft } from "./draft.ts";
-import { isShared, seatOf, type TableState } from "./state.ts";
+import { seatOf, type TableState } from "./state.ts";
 
 /** To the next seat round the table that has not declined it this round. With none, the croupier holds it. */
 export function passShoe(state: TableState): void {
@@ -13,7 +13,7 @@ export function declineShoe(
   { state, terms }: Draft,
   { session, round }: { session: string; round: number },
 ): Refusal | undefined {
-  if (!isShared(terms)) return refusal("wrong-table-kind", "The shoe passes only at a shared table.");
+  if (terms.dealing !== "shared") return refusal("wrong-table-kind", "The shoe passes only at a shared table.");
   const seat = seatOf(state, session);
   if (!seat) return refusal("session-closed", "The session has left the table.");
   if (round !== state.round || seat.seat !== state.banker) return;

@@ -7,17 +7,12 @@ import { type Settlement, type Stakes, settle, totalOf } from "../rules/settle.t
 import { passShoe } from "./customs.ts";
 import type { Draft } from "./draft.ts";
 import { owe } from "./payments.ts";
-import { type Betting, isShared, type Settled, sitterOf, spotOf, type TableState } from "./state.ts";
+import { type Settled, sitterOf, spotOf, type TableState } from "./state.ts";
 
 export function openNextRound(state: TableState): void {
   state.round++;
   delete state.betting;
   for (const seat of state.seats) delete seat.wager;
-}
-
-/** Only a shared round's records state its betting times. A sealed bet's follow from its seal. */
-export function sharedBetting({ state, terms }: Draft): Betting | undefined {
-  return isShared(terms) ? state.betting : undefined;
 }
 
 /** Settles each accepted bet as `outcome` says. */
@@ -62,7 +57,7 @@ export function dealCoup(draft: Draft, entropy: string, beaconSignature?: string
     banker,
     winner,
     last,
-    betting: sharedBetting(draft),
+    betting: state.betting,
     beaconSignature,
     seal: state.seats[0]?.wager?.seal,
     seats,
@@ -75,5 +70,5 @@ export function dealCoup(draft: Draft, entropy: string, beaconSignature?: string
   if (last) shoe.ending = "cut-card";
   if (terms.game.minRoundSeconds > 0) state.nextRoundAt = draft.now + terms.game.minRoundSeconds * 1000;
   openNextRound(state);
-  if (isShared(terms) && (winner === "player" || state.banker === undefined)) passShoe(state);
+  if (terms.dealing === "shared" && (winner === "player" || state.banker === undefined)) passShoe(state);
 }

@@ -32,10 +32,11 @@ export function openBet(
   { round, clientSeed }: { round: number; clientSeed: string },
 ): Refusal | undefined {
   const { state, terms } = draft;
-  if (!terms.timelock) return refusal("wrong-table-kind", "Only a sealed table has bets to open.");
+  if (terms.dealing !== "sealed") return refusal("wrong-table-kind", "Only a sealed table has bets to open.");
   // The round has ended, and the log holds its answer.
   if (round < state.round) return;
-  if (round > state.round || !state.betting) return refusal("wrong-round", `Round ${round} has no bet.`, "round");
+  if (round > state.round || !state.seats[0]?.wager)
+    return refusal("wrong-round", `Round ${round} has no bet.`, "round");
   if (!acceptedSeal(state)) return refusal("bet-undecided", "Send the seed only once you hold the acceptance.");
   if (!dealIfSealed(draft, clientSeed)) return refusal("wrong-opening", "The bet still stands.", "clientSeed");
 }

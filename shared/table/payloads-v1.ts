@@ -31,7 +31,9 @@ export function bettingTimes(
 }
 
 export const version1: Builder = {
-  offer(table, { game, currency, chain }, at, spot) {
+  offer(table, terms, at, spot) {
+    const { game, currency } = terms;
+    const chain = terms.dealing === "shared" ? terms.chain : undefined;
     return { type: "offer", version: 1, time: toIso(at), table, ...spot, game, currency, chain };
   },
 

@@ -2,7 +2,6 @@
 import { present } from "../assert.ts";
 import type { Seal } from "../fairness/seal.ts";
 import { type Builder, type SignedEvent, version1 } from "./payloads-v1.ts";
-import { dealingOf } from "./state.ts";
 
 function sealIn(event: SignedEvent): Seal | undefined {
   if (event.type === "voided") return event.wager?.seal;
@@ -12,13 +11,14 @@ function sealIn(event: SignedEvent): Seal | undefined {
 export const version2: Builder = {
   offer(table, terms, at, spot) {
     const { issuer, partner } = present(terms.signs, "the table's issuer");
-    const { maxReturn, opposingBets, timelock } = terms;
+    const { maxReturn, opposingBets } = terms;
+    const timelock = terms.dealing === "sealed" ? terms.timelock : undefined;
     return {
       ...version1.offer(table, terms, at, spot),
       version: 2,
       issuer,
       partner,
-      dealing: dealingOf(terms),
+      dealing: terms.dealing,
       maxReturn,
       opposingBets,
       timelock,

@@ -6,8 +6,9 @@ import type { TableState, Terms } from "./state.ts";
 /** How stale the other seats' bets may get, and how late a seat may learn that betting has begun. */
 const GLANCE_SECONDS = { least: 2, most: 5 };
 
-function secondsToNextLook({ betting }: TableState, { game, chain }: Terms, now: number): number {
-  if (!chain) return GLANCE_SECONDS.least;
+function secondsToNextLook({ betting }: TableState, terms: Terms, now: number): number {
+  if (terms.dealing !== "shared") return GLANCE_SECONDS.least;
+  const { game, chain } = terms;
   if (!betting) {
     // A seat that learns this late of the first bet still has two thirds of the time to place its own.
     return Math.min(Math.max(Math.floor(game.bettingSeconds / 3), GLANCE_SECONDS.least), GLANCE_SECONDS.most);

@@ -2,7 +2,7 @@ import { type Refusal, refusal } from "../contract/errors.ts";
 import { passShoe } from "./customs.ts";
 import type { Draft } from "./draft.ts";
 import { announceClose, refuseWhileUnheard } from "./notices.ts";
-import { isShared, type Seat, seatOf, sitterOf, type TableState, type Terms } from "./state.ts";
+import { type Seat, seatOf, sitterOf, type TableState, type Terms } from "./state.ts";
 
 export interface Join extends Pick<Seat, "hasMetadata" | "announced"> {
   session: string;
@@ -21,7 +21,7 @@ export interface Join extends Pick<Seat, "hasMetadata" | "announced"> {
 const RENEWAL_GAP_MS = 60_000;
 
 export function freeSeats({ seats }: TableState, terms: Terms): number[] {
-  const numbers = Array.from({ length: isShared(terms) ? terms.game.seats : 1 }, (_, at) => at + 1);
+  const numbers = Array.from({ length: terms.dealing === "shared" ? terms.game.seats : 1 }, (_, at) => at + 1);
   return numbers.filter((number) => seats.every(({ seat }) => seat !== number));
 }
 
@@ -49,7 +49,7 @@ export function join(draft: Draft, joining: Join): Refusal | undefined {
   const funded = terms.wallet === "transfer" ? balance : 0;
   state.seats.push({ seat, session, player, balance, funded, commission: 0, activeAt: now, hasMetadata, announced });
   state.seats.sort((one, other) => one.seat - other.seat);
-  if (isShared(terms)) state.banker ??= seat;
+  if (terms.dealing === "shared") state.banker ??= seat;
   events.push({ type: "joined", seat, session, player });
 }
 
@@ -78,6 +78,6 @@ export function releaseSeats(draft: Draft): void {
     events.push({ type: "left", ...sitterOf(seat), reason: seat.leaving, balance: seat.balance });
     announceClose(draft, seat, seat.leaving);
     if (state.banker === seat.seat) passShoe(state);
-    if (!isShared(terms)) state.status ??= "closing";
+    if (terms.dealing !== "shared") state.status ??= "closing";
   }
 }

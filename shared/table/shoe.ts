@@ -7,7 +7,7 @@ import { keyAt } from "../fairness/key-chain.ts";
 import { fullShoe } from "../rules/cards.ts";
 import { afterUse, refusePastAllowance } from "./allowance.ts";
 import type { Context, Draft } from "./draft.ts";
-import { isShared, type Shoe, spotOf, type TableState } from "./state.ts";
+import { type Shoe, spotOf, type TableState } from "./state.ts";
 
 export function newShoe({ vault, hashing, terms }: Context, number: number, firstRound: number): Shoe {
   const { seed, sealed } = vault.create(number);
@@ -39,7 +39,8 @@ export function endShoe(draft: Draft, reason: RevealReason): void {
 
 export function revealOnRequest(draft: Draft, { shoe }: { shoe: number }): Refusal | undefined {
   const { state } = draft;
-  if (isShared(draft.terms)) return refusal("wrong-table-kind", "No seat can end the shoe of a shared table.");
+  if (draft.terms.dealing === "shared")
+    return refusal("wrong-table-kind", "No seat can end the shoe of a shared table.");
   if (shoe > state.shoe.number) return refusal("not-found", `The table is on shoe ${state.shoe.number}.`, "shoe");
   if (shoe < state.shoe.number || state.status === "closed") return;
   if (hasUndecidedBet(state))

@@ -1,8 +1,8 @@
 // What a log entry stores. These shapes are a released format: see docs/architecture.md before changing one.
 
-import { present } from "../assert.ts";
+import { assert } from "../assert.ts";
 import type { Refusal, WalletCode } from "../contract/errors.ts";
-import type { Dealing, RecordVersion, RevealReason, VoidReason } from "../contract/records.ts";
+import type { RecordVersion, RevealReason, VoidReason } from "../contract/records.ts";
 import type { Chain } from "../fairness/beacon.ts";
 import type { Seal, Timelock } from "../fairness/seal.ts";
 import type { SetRules } from "../rules/bet-sets.ts";
@@ -18,18 +18,20 @@ export interface TableRef {
   id: string;
 }
 
+/** How a table gets its cards' entropy: from the player's seed, from that seed under a timelock, or from a beacon. */
+export type Kind =
+  { dealing: "open" } | { dealing: "sealed"; timelock: Timelock } | { dealing: "shared"; chain: Chain };
+
 /** What never changes at a table. Stored once, under its hash, for all tables that share it. */
-export interface Terms extends SetRules {
+export type Terms = Offering & Kind & { recordVersion: RecordVersion };
+
+export interface Offering extends SetRules {
   name: string;
   game: Game;
   odds: Odds["bets"];
   currency: Currency;
   wallet: "transfer" | "seamless";
-  /** The beacon, which a table has exactly when it is shared. */
-  chain?: Chain;
-  /** A table has this exactly when it is sealed. */
-  timelock?: Timelock;
-  /** Absent at a table that signs version 1. `issuer` is the id of the deployment's first key. */
+  /** What its records name, from version 2 on. `issuer` is the id of the deployment's first key. */
   signs?: { version: RecordVersion; issuer: string; partner: string };
 }
 
@@ -37,7 +39,7 @@ export interface Terms extends SetRules {
 export interface TableState {
   /** The hash of its terms. */
   terms: string;
-  /** Marks the store that it was opened in. In any other, it is a restored copy. */
+  /** The id of the store that it was opened in. In any other, it is a restored copy. */
   home: string;
   /** Random, so that wallet transaction ids never repeat, even if a table's id does. */
   nonce?: string;
@@ -51,7 +53,7 @@ export interface TableState {
   owed: Payment[];
   /** Events that the partner has yet to acknowledge. */
   notices?: Notice[];
-  /** The beacon that the open round waits for: at a shared table to deal, and at a sealed one to open the lock. */
+  /** Shared tables only, from a round's first bet on. */
   betting?: Betting;
   /** The seat that holds the shoe as honorary banker. */
   banker?: number;
@@ -255,27 +257,15 @@ export interface Entry extends Change {
   signatures: string[];
 }
 
-export function isShared({ chain }: Terms): boolean {
-  return chain !== undefined;
-}
-
-export function dealingOf(terms: Terms): Dealing {
-  if (isShared(terms)) return "shared";
-  return terms.timelock ? "sealed" : "open";
-}
-
 /** The beacon of a shared or a sealed table. */
-export function chainOf({ chain, timelock }: Terms): Chain {
-  return present(chain ?? timelock?.chain, "the chain");
+export function chainOf(kind: Kind): Chain {
+  assert(kind.dealing !== "open", "an open table has no beacon");
+  return kind.dealing === "shared" ? kind.chain : kind.timelock.chain;
 }
 
 /** The seats whose bets an event settled, by a deal or a forfeit. */
 export function settledBy(event: Event): Settled[] {
   return "seats" in event ? event.seats : [];
-}
-
-export function recordVersionOf({ signs }: Terms): RecordVersion {
-  return signs?.version ?? 1;
 }
 
 export function spotOf({ round, shoe }: TableState): Spot {

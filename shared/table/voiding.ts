@@ -5,10 +5,10 @@ import type { WalletOutcome } from "../contract/wallet-reply.ts";
 import { beaconDueAt } from "../fairness/beacon.ts";
 import { totalStake } from "../rules/settle.ts";
 import { afterUse } from "./allowance.ts";
-import { openNextRound, sharedBetting } from "./dealing.ts";
+import { openNextRound } from "./dealing.ts";
 import type { Draft } from "./draft.ts";
 import { owe } from "./payments.ts";
-import { chainOf, type DebitFate, isShared, type Seat, sitterOf, spotOf, type Wager } from "./state.ts";
+import { chainOf, type DebitFate, type Seat, sitterOf, spotOf, type Wager } from "./state.ts";
 
 /** How overdue a beacon must be before ops may void its round. */
 export const BEACON_OVERDUE_MS = 10_000;
@@ -35,10 +35,10 @@ export function voidWager(draft: Draft, seat: Seat, reason: VoidReason, answer?:
     reason,
     walletCode: answer?.status === "refused" ? answer.walletCode : undefined,
     debit,
-    betting: sharedBetting(draft),
+    betting: state.betting,
     wager: { ...sitterOf(seat), bets, clientSeed, seal },
   });
-  if (!isShared(draft.terms)) openNextRound(state);
+  if (draft.terms.dealing !== "shared") openNextRound(state);
 }
 
 export function voidOpenRound(draft: Draft, reason: VoidReason): void {
@@ -53,7 +53,8 @@ export function voidOpenRound(draft: Draft, reason: VoidReason): void {
 export function voidRoundByOps(draft: Draft, { round }: { round: number }): Refusal | undefined {
   const { state, terms, now } = draft;
   if (round !== state.round) return refusal("wrong-round", `The open round is ${state.round}.`, "round");
-  if (terms.timelock) return refusal("forbidden", "A sealed bet is never voided. It waits for its lock.", "round");
+  if (terms.dealing === "sealed")
+    return refusal("forbidden", "A sealed bet is never voided. It waits for its lock.", "round");
   if (!state.betting || now < beaconDueAt(chainOf(terms), state.betting.beaconRound) + BEACON_OVERDUE_MS) {
     return refusal(
       "forbidden",

@@ -6,7 +6,7 @@ import { readStacks } from "../../infra/config.ts";
 import { gateway } from "../../infra/local/gateway.ts";
 import { listen, serverFor } from "../../infra/local/http.ts";
 import { LocalFunction } from "../../infra/local/local-function.ts";
-import { routesServed } from "../../shared/contract/routes.ts";
+import { routesServed } from "../../shared/contract/routes/route.ts";
 import { call, startServer } from "../support/server.js";
 import { configFile, newStack, templateOf } from "./template.js";
 

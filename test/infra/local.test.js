@@ -3,7 +3,7 @@ import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { DynamoDB } from "@aws-sdk/client-dynamodb";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { routeKey, routesServed } from "../../shared/contract/routes.ts";
+import { routeKey, routesServed } from "../../shared/contract/routes/route.ts";
 import { startServer } from "../support/server.js";
 import { synthesise } from "./template.js";
 

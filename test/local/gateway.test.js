@@ -6,7 +6,7 @@ import { afterAll, beforeAll, beforeEach, expect, test } from "vitest";
 import { gateway } from "../../infra/local/gateway.ts";
 import { listen, MAX_PAYLOAD_BYTES, serverFor } from "../../infra/local/http.ts";
 import { localRoutes } from "../../infra/local/local-routes.ts";
-import { routesServed } from "../../shared/contract/routes.ts";
+import { routesServed } from "../../shared/contract/routes/route.ts";
 
 let [url, invoked, result] = [];
 const api = gateway(routesServed(true), async (caller, event) => {

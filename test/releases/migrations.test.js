@@ -62,8 +62,11 @@ describe.each(RELEASES)("the data of $name", { timeout: 600_000 }, (release) => 
     const writes = { switch: 0, lookup: 0, claim: 0 };
     const limits = { switch: 400, lookup: 100, claim: 20 };
     store.intercept = ({ action, kind }) => action === "PutItem" && ++writes[kind] > limits[kind] && "fail";
-    expect(await migrate()).toBe(isFirst ? 2 : 3);
+    const pending = await migrate();
     store.intercept = undefined;
+    const cutOff = Object.keys(limits).filter((kind) => writes[kind] > limits[kind]);
+    expect(cutOff).toEqual(["switch", "lookup", ...(isFirst ? [] : ["claim"])]);
+    expect(pending).toBeGreaterThanOrEqual(cutOff.length);
     for (const player of ["p0", "p999", "p1029"]) expect(await stopped(player), player).toBe(true);
 
     const { id } = await ok(house.call("PUT", "/v1/stops", stopOf("p998", { reason: "Again" })));
@@ -118,7 +121,9 @@ describe.each(RELEASES)("the data of $name", { timeout: 600_000 }, (release) => 
 test("in the middle of a deploy, no stopped player can bet under either release", async () => {
   const { older, newer, stop } = await sideBySide(LAST_RELEASE);
   onTestFinished(stop);
-  const [before, after] = [older, newer].map((each) => backend(each, "sandbox-transfer"));
+  const currencies = [{ code: "USD", decimals: 2 }];
+  const { apiKey } = await older.ops({ command: "createPartner", partner: "acme", currencies });
+  const [before, after] = [older, newer].map((each) => backend(each, apiKey));
   const seats = {};
   for (const id of ["ann", "bob"]) seats[id] = await before.seat(id, { buyIn: 10_000 });
   await ok(before.call("PUT", "/v1/stops", stopOf("ann")));

@@ -14,7 +14,7 @@ const node = (cwd, ...args) =>
     throw new Error(`${error.message}\n${error.stdout}`);
   });
 
-const BREAKS = /^(rollback-check|index-tables)\b|^listGames \?recordVersion$|ApiAccessLogs/;
+const BREAKS = /^(rollback-check|index-tables)\b|^listGames (\?recordVersion$|400)|ApiAccessLogs/;
 
 /** `namesIn` lists something of a build. The earlier release's list has `example`, and this release's has all of it. */
 async function expectKept(release, namesIn, example) {

@@ -5,6 +5,7 @@ import { roundAnswer, transcriptAnswer } from "../../shared/contract/build-answe
 import { beaconDueAt, QUICKNET } from "../../shared/fairness/beacon.ts";
 import { keyId } from "../../shared/fairness/jws.ts";
 import { decide, openTable } from "../../shared/table/decide.ts";
+import { termsFrom } from "../../shared/table/format.ts";
 import { offerOf, recordsOf } from "../../shared/table/payloads.ts";
 import drand from "../fixtures/drand-quicknet.json";
 
@@ -76,7 +77,7 @@ export class House {
   /** A private table opens with the session `ann`. A shared one seats `sessions` in order. */
   constructor({ game, wallet = "transfer", sessions, balance = 1000, expiresAt, signs, timelock } = {}) {
     const chain = sessions && QUICKNET;
-    this.terms = {
+    this.terms = termsFrom({
       name: "Short",
       game: { ...GAME, ...game },
       odds: {},
@@ -85,7 +86,7 @@ export class House {
       chain,
       signs,
       timelock,
-    };
+    });
     this.vault = {
       create: (shoe) => ({ seed: this.seedOf(shoe), sealed: `sealed-${shoe}` }),
       open: (_shoe, sealed) => this.seedOf(sealed.slice("sealed-".length)),

@@ -1,8 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { QUICKNET } from "../../shared/fairness/beacon.ts";
 import { NeedsUpgrade } from "../../shared/input-error.ts";
-import { requireKnownEntry, requireKnownTerms } from "../../shared/table/format.ts";
-import { dealingOf, recordVersionOf } from "../../shared/table/state.ts";
+import { entryFrom, termsFrom } from "../../shared/table/format.ts";
 import { House } from "../support/house.js";
 
 const { terms } = new House();
@@ -14,7 +13,7 @@ it.each([
   [{ chain: QUICKNET }, "shared", 1],
   [{ signs, timelock }, "sealed", 2],
 ])("the terms %# name their dealing and their version", (more, dealing, version) => {
-  expect([dealingOf({ ...terms, ...more }), recordVersionOf({ ...terms, ...more })]).toEqual([dealing, version]);
+  expect(termsFrom({ ...terms, ...more })).toMatchObject({ dealing, recordVersion: version });
 });
 
 describe("what a later release wrote", () => {
@@ -24,16 +23,16 @@ describe("what a later release wrote", () => {
   const withLucky = { seats: [{ wager: { bets: { lucky: 10 } } }] };
 
   it("is told from what this one wrote", () => {
-    expect(() => requireKnownTerms(terms)).not.toThrow();
-    expect(() => requireKnownEntry(entry)).not.toThrow();
+    expect(() => termsFrom(terms)).not.toThrow();
+    expect(() => entryFrom(entry)).not.toThrow();
   });
 
   it.each([
-    ["The table has record version 3", () => requireKnownTerms({ ...terms, signs: { version: 3 } })],
-    ['a bet called "lucky"', () => requireKnownTerms({ game: { limits: { lucky: {} } } })],
-    ["An entry of the table has record version 3", () => requireKnownEntry({ ...entry, recordVersion: 3 })],
-    ["an event called toString", () => requireKnownEntry({ ...entry, events: [{ type: "toString" }] })],
-    ['a bet called "lucky"', () => requireKnownEntry({ ...entry, state: withLucky })],
+    ["The table has record version 3", () => termsFrom({ ...terms, signs: { version: 3 } })],
+    ['a bet called "lucky"', () => termsFrom({ game: { limits: { lucky: {} } } })],
+    ["An entry of the table has record version 3", () => entryFrom({ ...entry, recordVersion: 3 })],
+    ["an event called toString", () => entryFrom({ ...entry, events: [{ type: "toString" }] })],
+    ['a bet called "lucky"', () => entryFrom({ ...entry, state: withLucky })],
   ])("stops its table: %s", (message, read) => {
     expect(read).toThrow(NeedsUpgrade);
     expect(read).toThrow(message);

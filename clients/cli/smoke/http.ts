@@ -1,5 +1,5 @@
 // What lies between a browser and the functions, which only a deployment can show.
-import { CORS } from "../../../shared/contract/routes.ts";
+import { CORS } from "../../../shared/contract/routes/route.ts";
 import { ConnectionError, FairshoeError, type TableAccess } from "../../sdk/index.ts";
 
 const ORIGIN = { origin: "https://frontend.example" };

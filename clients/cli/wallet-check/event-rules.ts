@@ -1,5 +1,5 @@
 // The rules for a partner's events URL. Each event is for a balance of 0, so that none pays anything out.
-import type { SessionClosed } from "../../../shared/contract/session-event.ts";
+import type { SessionClosed } from "../../../shared/contract/wallet.ts";
 import { judgeAcknowledgement } from "../../../shared/contract/wallet-reply.ts";
 import { Breach, newId, type Probe, shown, strangeSecret } from "./probe.ts";
 import type { Rule } from "./rules.ts";

@@ -1,8 +1,7 @@
 // The reference seamless wallet. A partner's own needs only what signed-call.ts and ledger.ts do.
 import * as z from "zod/mini";
 import { between, CurrencyCode, PlayerId, Slug } from "../../../shared/contract/fields.ts";
-import { SessionClosed } from "../../../shared/contract/session-event.ts";
-import { WALLET_CALLS, type WalletCall, type WalletCallName } from "../../../shared/contract/wallet.ts";
+import { SessionClosed, WALLET_CALLS, type WalletCall, type WalletCallName } from "../../../shared/contract/wallet.ts";
 import { MAX_BALANCE } from "../../../shared/rules/money.ts";
 import { readJson } from "../http.ts";
 import type { Endpoints } from "../local-routes.ts";

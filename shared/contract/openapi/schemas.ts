@@ -13,20 +13,16 @@ import {
   Stakes,
 } from "../fields.ts";
 import { Limits, StakeRange } from "../game.ts";
-import { Health } from "../health.ts";
 import * as partnerAnswers from "../partner-answers.ts";
-import { BetsRequest, OpeningRequest, PassRequest, RoundRequest } from "../player-requests.ts";
 import { Betting, Jwks, SignedRecord } from "../records.ts";
 import { DemoRequest, SessionRequest, StopRequest, TableRequest, TransferRequest } from "../requests.ts";
-import { SessionClosed } from "../session-event.ts";
-import * as supportAnswers from "../support-answers.ts";
-import { BalanceCall, DebitCall, FollowingCall, WalletAnswer } from "../wallet.ts";
+import { BetsRequest, OpeningRequest, PassRequest, RoundRequest } from "../routes/player.ts";
+import { BalanceCall, DebitCall, FollowingCall, SessionClosed, WalletAnswer } from "../wallet.ts";
 
 /** The schemas that have a name in the document, and so in generated clients. */
 export const SCHEMAS = {
   ...answers,
   ...partnerAnswers,
-  ...supportAnswers,
   ...{ BalanceCall, DebitCall, FollowingCall, SessionClosed, WalletAnswer },
   ...{ SentStakes, StakeRange },
   ...{
@@ -46,7 +42,6 @@ export const SCHEMAS = {
     ClientSeed,
     Currency,
     Hand,
-    Health,
     Jwks,
     Jws,
     Limits,

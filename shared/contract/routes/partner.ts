@@ -1,0 +1,208 @@
+// What a partner's backend calls.
+import * as z from "zod/mini";
+import { CursorQuery, IdPath, matching, Reference } from "../fields.ts";
+import {
+  DailyReport,
+  LaunchedSession,
+  MovementPage,
+  RoundPage,
+  RoundReport,
+  Session,
+  SessionPage,
+  SharedTable,
+  Stop,
+  StopList,
+  TablePage,
+  Transfer,
+} from "../partner-answers.ts";
+import {
+  DailyQuery,
+  RecordsQuery,
+  SessionRequest,
+  SessionsQuery,
+  StopRequest,
+  TableRequest,
+  TablesQuery,
+  TransferRequest,
+} from "../requests.ts";
+import { PAGED, servedBy } from "./route.ts";
+
+const SessionPath = z.object({ id: Reference });
+const TransferPath = z.object({ id: Reference, reference: Reference });
+const FindPath = z.object({ id: matching(/^[\w.:@-]{1,128}$/, "a roundId or a transaction id") });
+
+const PUT_ONCE = { 200: "An earlier request made it.", 201: "Made by this request." };
+const RECORDS = `${PAGED} \`completeThrough\` says how fresh the records are.`;
+
+export const PARTNER_ROUTES = servedBy("partner", {
+  putSession: {
+    method: "PUT",
+    path: "/v1/sessions/{id}",
+    input: { path: SessionPath, body: SessionRequest },
+    docs: import.meta.lean ?? {
+      summary: "Seat a player, or renew the session's token",
+      description:
+        "`game` and `currency` open a private table, which is sealed unless `dealing` is `open`. `table`, with `seat` if you like, takes a seat at a shared one, where `replace` closes the player's earlier session. `maxReturn` refuses bets that could return more in one round, and `opposingBets: false` refuses Player with Banker. `language`, `lobbyUrl`, `cashierUrl`, `hostOrigin`, `brand` and `safeguards` are for the page, and come back as the table's `page`. `safeguards.minRoundSeconds` holds this player at every table whose session has it.",
+      answer: LaunchedSession,
+      statuses: PUT_ONCE,
+      errors: [
+        "stopped",
+        "not-found",
+        "request-conflict",
+        "wrong-table-kind",
+        "seat-unavailable",
+        "bet-undecided",
+        "session-closed",
+        "table-closed",
+        "table-frozen",
+        "not-offered",
+        "limit-reached",
+        "wallet-unavailable",
+      ],
+    },
+  },
+  listSessions: {
+    method: "GET",
+    path: "/v1/sessions",
+    input: { query: SessionsQuery },
+    docs: import.meta.lean ?? {
+      summary: "List sessions, by player or status",
+      description: `Newest first, but in no order when only \`status\` is given and it is not \`closed\`. ${PAGED}`,
+      answer: SessionPage,
+    },
+  },
+  getSession: {
+    method: "GET",
+    path: "/v1/sessions/{id}",
+    input: { path: SessionPath },
+    docs: import.meta.lean ?? { summary: "Get a session", answer: Session, errors: ["not-found"] },
+  },
+  closeSession: {
+    method: "DELETE",
+    path: "/v1/sessions/{id}",
+    input: { path: SessionPath },
+    docs: import.meta.lean ?? {
+      summary: "Close a session",
+      answer: Session,
+      statuses: {
+        200: "It is closed, and the balance is final.",
+        202: "It closes once its bet is decided. Ask again.",
+      },
+      errors: ["not-found", "table-frozen"],
+    },
+  },
+  putTransfer: {
+    method: "PUT",
+    path: "/v1/sessions/{id}/transfers/{reference}",
+    input: { path: TransferPath, body: TransferRequest },
+    docs: import.meta.lean ?? {
+      summary: "Buy in, top up or cash out, once for each reference",
+      description: "A cash-out with no `amount` takes the whole balance.",
+      answer: Transfer,
+      statuses: PUT_ONCE,
+      errors: [
+        "stopped",
+        "not-found",
+        "request-conflict",
+        "bet-undecided",
+        "wrong-table-kind",
+        "session-closed",
+        "table-frozen",
+        "insufficient-balance",
+        "balance-limit",
+      ],
+    },
+  },
+  putTable: {
+    method: "PUT",
+    path: "/v1/tables/{id}",
+    input: { path: IdPath, body: TableRequest },
+    docs: import.meta.lean ?? {
+      summary: "Open a shared table, or see its seats",
+      answer: SharedTable,
+      statuses: PUT_ONCE,
+      errors: ["stopped", "request-conflict", "wrong-table-kind", "table-frozen", "not-offered", "limit-reached"],
+    },
+  },
+  listTables: {
+    method: "GET",
+    path: "/v1/tables",
+    input: { query: TablesQuery },
+    docs: import.meta.lean ?? {
+      summary: "List the open shared tables, as a lobby shows them",
+      description: PAGED,
+      answer: TablePage,
+    },
+  },
+  closeTable: {
+    method: "DELETE",
+    path: "/v1/tables/{id}",
+    input: { path: IdPath },
+    docs: import.meta.lean ?? {
+      summary: "Close a shared table, once its open round is decided",
+      answer: SharedTable,
+      statuses: { 200: "It is closed.", 202: "It closes once its round is decided. Ask again." },
+      errors: ["not-found", "wrong-table-kind", "table-frozen"],
+    },
+  },
+  findRound: {
+    method: "GET",
+    path: "/v1/rounds/{id}",
+    input: { path: FindPath },
+    docs: import.meta.lean ?? {
+      summary: "Say what happened in one seat's round, by its roundId or any of its transaction ids",
+      answer: RoundReport,
+      errors: ["not-found"],
+    },
+  },
+  listRoundRecords: {
+    method: "GET",
+    path: "/v1/records/rounds",
+    input: { query: RecordsQuery },
+    docs: import.meta.lean ?? {
+      summary: "List rounds by time, player or session",
+      description: RECORDS,
+      answer: RoundPage,
+      errors: ["not-found"],
+    },
+  },
+  listMovements: {
+    method: "GET",
+    path: "/v1/records/movements",
+    input: { query: RecordsQuery },
+    docs: import.meta.lean ?? {
+      summary: "List money movements by time, player or session",
+      description: RECORDS,
+      answer: MovementPage,
+      errors: ["not-found"],
+    },
+  },
+  getDailyReport: {
+    method: "GET",
+    path: "/v1/records/daily",
+    input: { query: DailyQuery },
+    docs: import.meta.lean ?? { summary: "Get daily totals for each currency and game", answer: DailyReport },
+  },
+  setStop: {
+    method: "PUT",
+    path: "/v1/stops",
+    input: { body: StopRequest },
+    docs: import.meta.lean ?? {
+      summary: "Stop or allow new bets for the partner, a game or a player",
+      description:
+        "A stop gets a new `id`, and lasts for ever or `until` a time. A further stop keeps the later end. A lift is `stopped: false` with the `id` of the stop in force.",
+      answer: Stop,
+      errors: ["not-found", "request-conflict", "table-frozen", "not-offered"],
+    },
+  },
+  listStops: {
+    method: "GET",
+    path: "/v1/stops",
+    input: { query: CursorQuery },
+    docs: import.meta.lean ?? {
+      summary: "List the stop switches that are on, and their history",
+      description: PAGED,
+      answer: StopList,
+    },
+  },
+});
