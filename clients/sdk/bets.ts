@@ -23,19 +23,22 @@ import { InputError } from "../../shared/input-error.ts";
 import { faultInSet } from "../../shared/rules/bet-sets.ts";
 import { faultInStakes } from "../../shared/rules/games.ts";
 import type { Stakes } from "../../shared/rules/settle.ts";
-import { type Checked, shaped } from "./checker.ts";
+import type { Checked } from "./checked.ts";
+import { shaped } from "./checker.ts";
 import type { ServiceClock } from "./clock.ts";
 import {
   ApiError,
   ClockError,
+  FairshoeError,
   isRefusal,
   LateAcceptanceError,
   PendingBetError,
   requireDealt,
   VoidError,
 } from "./errors.ts";
-import { type Bet, isSame, type Journal, offerIn, type Saved } from "./journal.ts";
+import type { Journal } from "./journal.ts";
 import { type Locksmith, lastSendAt } from "./locksmith.ts";
+import { type Bet, isSame, offerIn, type Saved } from "./saved.ts";
 import type { BetState } from "./state.ts";
 import { afterRefusal, reportTiming, tooLate, withOpen } from "./surprises.ts";
 import type { Tracker } from "./tracker.ts";
@@ -82,6 +85,7 @@ export class Bets {
     const { tracker, journal, clock, locksmith, hashing } = this.#parts;
     const placed = Object.entries(stakes ?? {}).filter(([, stake]) => stake !== undefined);
     const bets = parseInput(SentStakes, Object.fromEntries(placed), "bets");
+    const seen = tracker.view.round;
     // Another tab may have played since this one last looked.
     if (!tracker.chain.isAt(tracker.view)) await tracker.refresh();
     await this.concludeShared();
@@ -97,6 +101,7 @@ export class Bets {
       throw new InputError(
         chain ? "The table is a shared one, so call again." : "At a private table, bet with play().",
       );
+    if (chain && round !== seen) throw new FairshoeError(`Round ${seen} has ended, so the bet was not sent.`);
     // The house could otherwise pass off a beacon that is already out as one that is still to come.
     if (chain && clock.differs && !demands.allowUntimedBets) throw new ClockError(clock.offsetMs);
 

@@ -11,7 +11,8 @@ import { firstDifference, requireFields, requireThat } from "../../shared/fairne
 import { aboutTerms } from "../../shared/fairness/verify/observe.ts";
 import { endsRound, follow, NO_TRAIL, type Trail, termsIn, winningsIn } from "../../shared/fairness/verify/sequence.ts";
 import { type Checker, insist, shaped } from "./checker.ts";
-import { acceptanceOf, type Journal, type Saved } from "./journal.ts";
+import type { Journal } from "./journal.ts";
+import { acceptanceOf, type Saved } from "./saved.ts";
 import { SHOE_END, type Shoes } from "./shoes.ts";
 import { afterRecord, report } from "./surprises.ts";
 import type { Send } from "./transport.ts";
@@ -182,9 +183,12 @@ export class Chain {
   #insist(run: Signed[], check: () => void): void {
     const evidence = (): object => {
       const { head, receipt, open } = this.#journal.saved;
-      const records = [...new Set([...(receipt ? [receipt] : []), ...head, ...texts(run)])];
+      const records = [...new Set([...head, ...texts(run)])];
+      const last = records.at(-1) as string;
+      // The verifier steps through `earlier` up to the named record, and looks for a proof in all of it.
+      const earlier = receipt && !records.includes(receipt) ? [...records, receipt] : records;
       const held = open.map(({ held }) => held).filter(({ accepted }) => accepted);
-      return { records, held, keys: this.#checker.keys };
+      return { [openRecord(last).payload.type]: last, earlier, held, keys: this.#checker.keys };
     };
     insist(`Round ${run.at(-1)?.payload.round ?? this.#trail.next.round}`, evidence, check);
   }

@@ -24,9 +24,6 @@ import type { Journal } from "./journal.ts";
 import { report } from "./surprises.ts";
 import { sleep, type Transport } from "./transport.ts";
 
-/** An answer that passed. As JSON, `evidence` is a file for the verifier page or `fairshoe verify`. */
-export type Checked<Answer> = Answer & { verdict: Passed; evidence: object };
-
 /** Runs a check of the SDK's own, and attaches the evidence if it fails. */
 export function insist<T>(what: string, evidence: object | (() => object), check: () => T): T {
   try {

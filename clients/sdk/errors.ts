@@ -10,7 +10,7 @@ import type {
 import { type ErrorCode, FINAL_CODES, type WalletCode } from "../../shared/contract/errors.ts";
 import { describeFailure } from "../../shared/fairness/verify/explain.ts";
 import type { Failed } from "../../shared/fairness/verify/verdict.ts";
-import type { Checked } from "./checker.ts";
+import type { Checked } from "./checked.ts";
 
 export class FairshoeError extends Error {
   override name = "FairshoeError";

@@ -33,11 +33,12 @@ export type {
 export type { Dealing, Jwks } from "../../shared/contract/records.ts";
 export type { SessionClosed, WalletAnswer, WalletCall } from "../../shared/contract/wallet.ts";
 export type { Fact, Finding } from "../../shared/fairness/verify/findings.ts";
+export type { FailureCode } from "../../shared/fairness/verify/mismatch.ts";
 export type { Cards } from "../../shared/fairness/verify/values.ts";
 export type { Failed, Passed, Verdict } from "../../shared/fairness/verify/verdict.ts";
 export { InputError, NeedsUpgrade } from "../../shared/input-error.ts";
 export type { Stakes } from "../../shared/rules/settle.ts";
-export type { Checked } from "./checker.ts";
+export type { Checked } from "./checked.ts";
 export { lockTo } from "./crypto.ts";
 export {
   ApiError,

@@ -1,12 +1,7 @@
 // All that a device knows of one seat, apart from the house. Its tabs share it.
-import * as z from "zod/mini";
-import { ClientSeed, Hex32 } from "../../shared/contract/fields.ts";
-import { Jwks, type PayloadOf } from "../../shared/contract/records.ts";
 import { fromBase64Url } from "../../shared/fairness/encoding.ts";
-import { openRecord } from "../../shared/fairness/jws.ts";
-import type { Fact } from "../../shared/fairness/verify/findings.ts";
-import { Held, Untimely } from "../../shared/fairness/verify/notes.ts";
 import { type OldItem, oldItems } from "./old-journals.ts";
+import { acceptanceOf, Current, Past, type Saved } from "./saved.ts";
 import {
   browserStorage,
   Item,
@@ -16,65 +11,6 @@ import {
   memoryStorage,
   type SeedStorage,
 } from "./storage.ts";
-
-const Bet = z.object({
-  held: Held,
-  shoe: z.int(),
-  /** A shared bet's acceptance. A sealed bet's is in `held`. */
-  accepted: z.optional(z.string()),
-  /** What the acceptance was checked against. The house may stop publishing that key. */
-  keys: z.optional(Jwks),
-  /** When a sealed bet's lock is due, by this device's clock. */
-  dueAt: z.optional(z.number()),
-  /** The device was still waiting for the acceptance when the lock came due. */
-  waited: z.optional(z.boolean()),
-  untimely: z.optional(Untimely),
-  /** The chain has gone past this bet, and no caller has been told the outcome yet. */
-  ended: z.optional(z.boolean()),
-});
-export type Bet = z.infer<typeof Bet>;
-
-const Refused = z.extend(Bet, {
-  code: z.string(),
-  /** When the device learnt of it. */
-  at: z.number(),
-  /** The house could know the result by then. At a shared table, only the round's end tells. */
-  informed: z.optional(z.boolean()),
-  returned: z.optional(z.int()),
-});
-export type Refused = z.infer<typeof Refused>;
-
-const version = z.literal(JOURNAL_VERSION);
-
-/** Written before each bet is sent, so it stays small. */
-const Current = z.object({
-  version,
-  touchedAt: z.number(),
-  /** The chain's last few records. */
-  head: z.array(z.string()),
-  /** The seat's last receipt or forfeit. */
-  receipt: z.optional(z.string()),
-  wallet: z.optional(z.enum(["transfer", "seamless"])),
-  /** The last balance that the house stated with no stake under way. */
-  balance: z.optional(z.int()),
-  typedSeed: z.string(),
-  /** The client seed of an open table's undealt coup. */
-  seed: z.optional(z.object({ shoe: z.int(), commitment: Hex32, clientSeed: ClientSeed })),
-  /** The last shoe that this device asked to end. */
-  asked: z.optional(z.int()),
-  kids: z.optional(z.array(z.string())),
-  /** At most one, unless the journals of several tabs were joined. */
-  open: z.array(Bet),
-  refused: z.array(Refused),
-  facts: z.array(z.custom<Fact>((fact) => typeof Object(fact).code === "string")),
-});
-const Past = z.object({
-  version,
-  settled: z.array(Bet),
-  /** The evidence of each answer that failed a check. */
-  failures: z.array(z.looseObject({})),
-});
-export type Saved = Readonly<z.infer<typeof Current> & z.infer<typeof Past>>;
 
 export interface StorageOptions {
   /** Where the device keeps its bets and proofs, for all of its tabs. Default: `localStorage`, or else memory. */
@@ -103,11 +39,6 @@ export function grantIn(token: string): Grant | undefined {
   }
 }
 
-export const offerIn = (jws: string): PayloadOf<"offer"> => openRecord(jws).payload as PayloadOf<"offer">;
-export const acceptanceOf = (bet: Bet): string | undefined => bet.accepted ?? bet.held.accepted;
-export const isSame = (one: Bet, other: Bet): boolean =>
-  JSON.stringify(one.held.request) === JSON.stringify(other.held.request);
-
 const PREFIX = "fairshoe:";
 const PAST = "/past";
 const HOUR_MS = 3_600_000;
@@ -135,8 +66,8 @@ export class Journal {
   readonly #key: string;
   readonly #storage: SeedStorage;
   readonly #locks: Locks;
-  readonly #current: Item<z.infer<typeof Current>>;
-  readonly #past: Item<z.infer<typeof Past>>;
+  readonly #current: Item<Current>;
+  readonly #past: Item<Past>;
   #joined?: { current: object; past: object; saved: Saved };
 
   constructor({ url, table, token }: { url: string; table: string; token: string }, options: StorageOptions) {
@@ -186,7 +117,7 @@ export class Journal {
   }
 
   /** For a bet that is about to be sent. If it cannot be stored, this throws and nothing changes. */
-  commit(changes: Partial<z.infer<typeof Current>>): void {
+  commit(changes: Partial<Current>): void {
     const current = { ...this.#current.value, ...changes, touchedAt: Date.now() };
     try {
       this.#current.store(current);

@@ -3,7 +3,7 @@ import * as z from "zod/mini";
 import { ClientSeed, Hex32 } from "../../shared/contract/fields.ts";
 import { Jwks } from "../../shared/contract/records.ts";
 import { Held, Note, Untimely } from "../../shared/fairness/verify/notes.ts";
-import { type Bet, isSame, offerIn, type Saved } from "./journal.ts";
+import { type Bet, isSame, offerIn, type Saved } from "./saved.ts";
 import { JOURNAL_VERSION, parseStored, type SeedStorage } from "./storage.ts";
 
 const [flag, untimely] = [z.optional(z.boolean()), z.optional(Untimely)];

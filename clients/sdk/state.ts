@@ -4,9 +4,9 @@ import type { WalletCode } from "../../shared/contract/errors.ts";
 import { type Fact, type Finding, findingOf } from "../../shared/fairness/verify/findings.ts";
 import type { Cards } from "../../shared/fairness/verify/values.ts";
 import { type Stakes, totalStake } from "../../shared/rules/settle.ts";
-import type { Checked } from "./checker.ts";
+import type { Checked } from "./checked.ts";
 import type { ApiError, ConnectionError } from "./errors.ts";
-import { acceptanceOf, type Bet, type Refused, type Saved } from "./journal.ts";
+import { acceptanceOf, type Bet, type Refused, type Saved } from "./saved.ts";
 import type { Hands } from "./view.ts";
 
 /** A sealed bet has its `cards` from its acceptance on. A forfeit is `settled`, with every stake lost. */

@@ -16,7 +16,7 @@ import {
 } from "../../shared/fairness/verify/sequence.ts";
 import { valueUndealt } from "../../shared/fairness/verify/values.ts";
 import { totalOf } from "../../shared/rules/settle.ts";
-import { acceptanceOf, type Bet, isSame, offerIn, type Refused, type Saved } from "./journal.ts";
+import { acceptanceOf, type Bet, isSame, offerIn, type Refused, type Saved } from "./saved.ts";
 
 /** These bounds keep a journal under 1 MB. */
 const SHOES_KEPT = 2;

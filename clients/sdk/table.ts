@@ -16,7 +16,8 @@ import { firstDifference } from "../../shared/fairness/verify/mismatch.ts";
 import { InputError } from "../../shared/input-error.ts";
 import type { Stakes } from "../../shared/rules/settle.ts";
 import { Bets, FRESH_SEED_BYTES, type OnCards } from "./bets.ts";
-import { type Checked, Checker, shaped } from "./checker.ts";
+import type { Checked } from "./checked.ts";
+import { Checker, shaped } from "./checker.ts";
 import type { ServiceClock } from "./clock.ts";
 import { lockTo } from "./crypto.ts";
 import {
@@ -28,8 +29,9 @@ import {
   requireDealt,
   VerificationError,
 } from "./errors.ts";
-import { type Bet, Journal, offerIn, type StorageOptions } from "./journal.ts";
+import { Journal, type StorageOptions } from "./journal.ts";
 import { Locksmith, type MakeLock } from "./locksmith.ts";
+import { type Bet, offerIn } from "./saved.ts";
 import { stateOf, type TableState, type UnansweredBet } from "./state.ts";
 import { Tracker } from "./tracker.ts";
 import { isLoopback, type Send, sleep, type Transport, type TransportOptions } from "./transport.ts";

@@ -14,9 +14,11 @@ import { firstDifference, requireFields, requireThat } from "../../shared/fairne
 import type { Note } from "../../shared/fairness/verify/notes.ts";
 import { endsRound, isByOps } from "../../shared/fairness/verify/sequence.ts";
 import { Chain } from "./chain.ts";
-import { type Checked, type Checker, insist, shaped } from "./checker.ts";
+import type { Checked } from "./checked.ts";
+import { type Checker, insist, shaped } from "./checker.ts";
 import { VerificationError } from "./errors.ts";
-import { acceptanceOf, type Bet, isSame, type Journal, type Saved } from "./journal.ts";
+import type { Journal } from "./journal.ts";
+import { acceptanceOf, type Bet, isSame, type Saved } from "./saved.ts";
 import { SHOE_END, Shoes } from "./shoes.ts";
 import { afterBalance } from "./surprises.ts";
 import type { Send } from "./transport.ts";

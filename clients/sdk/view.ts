@@ -9,7 +9,7 @@ import { InputError } from "../../shared/input-error.ts";
 import { openBets } from "../../shared/rules/games.ts";
 import { RESULT_LETTERS } from "../../shared/rules/roads.ts";
 import { insist } from "./checker.ts";
-import { offerIn } from "./journal.ts";
+import { offerIn } from "./saved.ts";
 
 /** Version 1 does not say, since it has only the two kinds. */
 export function dealingOf({ dealing, chain }: Pick<PayloadOf<"offer">, "dealing" | "chain">): Dealing {

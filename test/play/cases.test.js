@@ -1,5 +1,6 @@
 // What the table says when the wallet, the network, the token or the clock lets the player down.
 import { describe, expect, test, vi } from "vitest";
+import { memoryStorage } from "../support/seats.js";
 import { atCasino, cents, FUNDS } from "./casino.js";
 
 vi.mock("../../shared/fairness/bls.ts", () => import("../faults/outside.js"));
@@ -87,6 +88,8 @@ describe("the balance", () => {
     const tab = await player.open({ page: { cashierUrl: "https://casino.invalid/cashier" } });
     await player.transfer("cash-out", FUNDS - 100);
     await until(() => tab.text("prompt") === "Your balance is too low");
+    expect(tab.notices()[1]).toContain("999.00 USD was taken off");
+    tab.seat.dispatch({ type: "warnings-read" });
     expect(tab.offers()).toEqual(["cashier"]);
     await player.transfer("top-up", FUNDS);
     await until(() => tab.text("prompt") === "Place your bets");
@@ -154,20 +157,31 @@ describe("at a shared table", () => {
     expect([tab.text("balance"), tab.text("staked")]).toEqual(["1,000.00 USD", "0.00 USD"]);
   });
 
-  test.each([20_000, -20_000])("a clock that is %i ms off shows the service's countdown", (skewMs) =>
-    atCasino(
-      async ({ seat, clock, until }) => {
-        const tab = await (await seat(shared)).open();
-        const other = await (await seat(shared)).open();
-        await other.bet("banker");
-        tab.seat.wake();
-        await until(() => tab.seat.state.facts.view.betting);
-        const left = (Date.parse(tab.seat.state.facts.view.betting.closesAt) - clock.now) / 1000;
-        expect(Math.abs(tab.screen().countdown.seconds - 0.5 - left)).toBeLessThan(1.75);
-        expect(tab.text("prompt")).toBe("Place your bets");
-      },
-      { skewMs },
-    ),
+  test.each([20_000, -20_000])(
+    "a clock that is %i ms off shows the service's countdown, and bets only by choice",
+    (skewMs) =>
+      atCasino(
+        async ({ seat, clock, until }) => {
+          const tab = await (await seat(shared)).open();
+          const other = await (await seat(shared)).open();
+          await other.bet("banker");
+          tab.seat.wake();
+          await until(() => tab.seat.state.facts.view.betting);
+          const left = (Date.parse(tab.seat.state.facts.view.betting.closesAt) - clock.now) / 1000;
+          expect(Math.abs(tab.screen().countdown.seconds - 0.5 - left)).toBeLessThan(1.75);
+          await tab.bet("banker");
+          expect([tab.text("prompt"), tab.offers(), bets(tab)]).toEqual([
+            "Check this device's clock",
+            ["bet-untimed"],
+            [],
+          ]);
+          tab.seat.dispatch({ type: "bet-untimed" });
+          await tab.bet("banker");
+          await until(() => tab.screen().cloth.payout);
+          expect([tab.screen().cloth.checked.verdict.level, tab.notices()]).toEqual(["consistent", []]);
+        },
+        { skewMs },
+      ),
   );
 
   story("85 s offline ends in the present, with the result of the player's own bet", async (casino) => {
@@ -243,7 +257,7 @@ describe("at a sealed table", () => {
 
 story("a warning stays until it is put away", async ({ seat, until }) => {
   const player = await seat();
-  const [tab, other] = [await player.open(), await player.open()];
+  const [tab, other] = [await player.open(), await player.open({ storage: memoryStorage() })];
   await other.bet("banker");
   await other.seat.endShoe(1);
   await until(() => tab.notices().join().includes("never asked"));
@@ -269,6 +283,19 @@ story("two tabs on one table both catch up", async ({ seat, wait }) => {
     expect(one).toEqual(other);
   }
   expect(tabs[1].screen().facts.rounds).toHaveLength(6);
+});
+
+story("two tabs that deal at once each get their own round, and no warning", async ({ seat, wait }) => {
+  const player = await seat();
+  const tabs = [await player.open(), await player.open()];
+  await Promise.all([tabs[0].bet("banker"), tabs[1].bet("player")]);
+  const shown = tabs.map((tab) => tab.screen().cloth.checked);
+  expect(shown).toMatchObject([
+    { round: 1, bets: { banker: {} }, verdict: { level: "proved" } },
+    { round: 2, bets: { player: {} }, verdict: { level: "proved" } },
+  ]);
+  await wait(20_000);
+  expect(tabs.map((tab) => tab.notices())).toEqual([[], []]);
 });
 
 story("a closed session gives its reason and a way on", async ({ seat, until }) => {

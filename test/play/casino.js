@@ -79,14 +79,38 @@ function fetchFor({ clock, net, lambda }, tab) {
 
 const makeLock = async (_chain, round, secret) => lockTo(round, Buffer.from(secret).toString("hex"));
 
+const turns = new WeakMap();
+
+/** As a browser does, it takes the lock from a tab that closes. */
+function locksFor(device, { leave: { signal } }) {
+  const closed = new Promise((resolve) => signal.addEventListener("abort", resolve));
+  return {
+    request(_, task) {
+      const turn = Promise.resolve(turns.get(device));
+      const result = turn.then(() => (signal.aborted ? new Promise(() => {}) : task()));
+      turns.set(
+        device,
+        turn.then(() => Promise.race([Promise.allSettled([result]), closed])),
+      );
+      return result;
+    },
+  };
+}
+
 /** One page load. `onScreen` sees every screen that it would paint. */
 async function openTab(casino, player, options = {}) {
-  const { page = {}, still = true, storage = memoryStorage(), memory = {}, onScreen } = options;
-  const tab = { requests: [], storage };
+  const { page = {}, still = true, storage = player.device, memory = {}, onScreen } = options;
+  const tab = { requests: [], leave: new AbortController() };
   const { table: id, token } = player.session;
   const table = await openTable(
     { url: "http://127.0.0.1", table: id, token },
-    { storage, lastingStorage: player.device, makeLock, fetch: fetchFor(casino, tab) },
+    {
+      storage,
+      locks: locksFor(storage, tab),
+      dealing: ["open", "sealed", "shared"],
+      makeLock,
+      fetch: fetchFor(casino, tab),
+    },
   );
   const { view, pending, clock } = table;
   const seat = new Seat(table, openingState({ view, page, access: "play", now: clock.now(), pending }, memory), {
@@ -94,8 +118,7 @@ async function openTab(casino, player, options = {}) {
     isHidden: () => Boolean(tab.hidden),
     prefersStillness: () => still,
   });
-  const leave = new AbortController();
-  void seat.watch(leave.signal);
+  void seat.watch(tab.leave.signal);
   Object.assign(tab, {
     seat,
     screen: () => screenOf(seat.state),
@@ -109,11 +132,11 @@ async function openTab(casino, player, options = {}) {
     },
     close() {
       tab.closed = true;
-      leave.abort();
+      tab.leave.abort();
     },
     reload() {
       tab.close();
-      return openTab(casino, player, { ...options, storage, memory: memoryOf(seat.state) });
+      return openTab(casino, player, { ...options, memory: memoryOf(seat.state) });
     },
   });
   await casino.wait(1000);

@@ -148,7 +148,7 @@ async function carelessPlay(casino, terms) {
   expect(cents(tab.text("net"))).toBe(settled.reduce((sum, round) => sum + netOf(round), 0));
 }
 
-const KINDS = { open: {}, sealed: { dealing: "sealed" }, shared: { shared: true } };
+const KINDS = { open: { dealing: "open" }, sealed: { dealing: "sealed" }, shared: { shared: true } };
 const TABLES = ["transfer", "seamless"].flatMap((wallet) => Object.keys(KINDS).map((kind) => [wallet, kind]));
 
 test.each(SEEDS.flatMap((seed) => TABLES.map((table) => [...table, seed])))(

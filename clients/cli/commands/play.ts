@@ -20,23 +20,25 @@ import { failureOf, LOCAL_URL, notFairshoe, whatAnswers } from "../service-failu
 interface PlayOptions extends JsonOption {
   game?: string;
   dealing?: "open" | "sealed";
+  allowUntimedBets?: boolean;
   seed?: string;
   save?: string;
 }
 
-async function sitDown(url: string, { game, dealing, seed = "" }: PlayOptions): Promise<Table> {
+async function sitDown(url: string, { game, dealing, allowUntimedBets, seed = "" }: PlayOptions): Promise<Table> {
   const launched = url.includes("#");
   if (launched && game) throw new InputError("A launch URL already fixes the game, so leave out --game.");
-  const table = await (launched ? openTable(url, { dealing }) : startDemo(url, { game, dealing })).catch(
-    async (error) => {
-      // Another server's answer fails the checks too, and must not pass for a cheating house.
-      const service = launched ? parseLaunchUrl(url).url : url;
-      if (error instanceof FairshoeError && (await whatAnswers(service)) === "other")
-        throw new InputError(notFairshoe(service));
-      const notRunning = url === LOCAL_URL && error instanceof ConnectionError;
-      throw notRunning ? new InputError(`Nothing answers at ${url}. Start it with: fairshoe serve`) : error;
-    },
-  );
+  const table = await (launched
+    ? openTable(url, { dealing, allowUntimedBets })
+    : startDemo(url, { game, dealing })
+  ).catch(async (error) => {
+    // Another server's answer fails the checks too, and must not pass for a cheating house.
+    const service = launched ? parseLaunchUrl(url).url : url;
+    if (error instanceof FairshoeError && (await whatAnswers(service)) === "other")
+      throw new InputError(notFairshoe(service));
+    const notRunning = url === LOCAL_URL && error instanceof ConnectionError;
+    throw notRunning ? new InputError(`Nothing answers at ${url}. Start it with: fairshoe serve`) : error;
+  });
   table.setSeed(seed);
   return table;
 }
@@ -103,7 +105,8 @@ export function play(program: Command): void {
         "the way of dealing to insist on; an open table takes no bet without it (a demo's default: sealed)",
       ).choices(["open", "sealed"]),
     )
-    .option("--seed <text>", "your own words, to start each client seed")
+    .option("--allow-untimed-bets", "bet at a shared table though the clocks disagree; such rounds are not proved")
+    .option("--seed <text>", "your own words, to go into each client seed")
     .option("--save <file>", "on leaving, save the transcript of the last shoe played")
     .option("--json", "print a line of JSON for each answer")
     .addHelpText(

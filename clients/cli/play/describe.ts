@@ -8,15 +8,15 @@ export const COMMANDS = `banker 25       bet; several at once as "b 25, t 25, pl
 again           repeat the last bets
 limits          the open bets, with their limits and house edges
 roads           the scoreboards
-seed TEXT       start each client seed with your own words
+seed TEXT       put your own words into each client seed
 reveal          end the shoe and check its seed (private tables)
 resume          finish a bet that got no answer
 save FILE       save the shoe's transcript, for fairshoe verify
 help, quit`;
 
-export function describeTable({ game, kind, timelock, round, balance, currency }: TableView): string {
+export function describeTable({ game, dealing, round, balance, currency }: TableView): string {
   const money = balance === undefined ? "" : ` Balance ${formatMoney(balance, currency)}.`;
-  return `${game.id}, ${timelock ? "sealed" : kind} table, round ${round}.${money}`;
+  return `${game.id}, ${dealing} table, round ${round}.${money}`;
 }
 
 export function describeLimits({ game, limits, openBets, currency }: TableView): string {
@@ -42,7 +42,7 @@ export function describeRound(round: Checked<Round>): string {
         `  ${name} ${money(stake)} returns ${money(returned)}${commission ? `, after ${money(commission)} commission` : ""}`,
     ),
     `Round ${round.round} is ${verdict.level}.${balance === undefined ? "" : ` Balance ${formatMoney(balance, currency)}.`}`,
-    verdict.findings.find(({ code }) => code === "device-away")?.text,
+    ...verdict.findings.filter(({ code }) => code === "device-away" || code === "own-words").map(({ text }) => text),
     round.seed && `The shoe has ended, and its seed checks out: ${round.seed}`,
   ]
     .filter(Boolean)

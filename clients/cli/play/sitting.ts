@@ -111,10 +111,13 @@ export class Sitting {
 
   /** Each is said once. As JSON, a round's own have come with it. */
   #tellWarnings(): void {
-    for (const { code, text } of this.#table.warnings) {
-      if (code === "unanswered" || this.#told.has(text)) continue;
+    for (const finding of this.#table.findings) {
+      const { code, text, status } = finding;
+      const isValued = code === "unanswered" && finding.wouldHaveReturned !== undefined;
+      if (this.#told.has(text) || isValued || (status !== "warning" && code !== "funded")) continue;
       this.#told.add(text);
-      this.#print({ warning: text, code }, `Warning: ${text}`);
+      if (status === "warning") this.#print({ warning: text, code }, `Warning: ${text}`);
+      else this.#print({ note: text, code }, text);
     }
   }
 

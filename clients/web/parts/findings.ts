@@ -1,6 +1,6 @@
 // What a player should know about records that passed their checks, in the player's language.
-import type { Fact } from "../../../shared/fairness/verify/findings.ts";
 import type { Currency } from "../../../shared/rules/index.ts";
+import type { Fact } from "../../sdk/index.ts";
 import { money } from "./money.ts";
 import { dateAndTime, listOf, type PlainKey, t } from "./words.ts";
 

@@ -1,6 +1,6 @@
 // What to tell the page that frames this one. It hears of a result no sooner than the player does.
 import { totalStake } from "../../../shared/rules/index.ts";
-import type { FrameEvent } from "../../sdk/host.ts";
+import type { FrameEvent } from "../../sdk/index.ts";
 import { isTurning, shownFacts } from "./state/deal.ts";
 import { betInPlay } from "./state/phase.ts";
 import type { State } from "./state/state.ts";

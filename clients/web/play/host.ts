@@ -1,6 +1,5 @@
 // The frame's end of the protocol in `clients/sdk/host.ts`.
-import type { PageOptions } from "../../../shared/contract/page-options.ts";
-import { type FrameEvent, PROTOCOL } from "../../sdk/host.ts";
+import { type FrameEvent, type PageOptions, PROTOCOL } from "../../sdk/index.ts";
 
 export interface HostControls {
   pause(): void;

@@ -1,6 +1,5 @@
 // The page's own address. The token stays in its fragment, which a browser sends to no server.
-import { fromBase64Url } from "../../../shared/fairness/encoding.ts";
-import { parseLaunchUrl, type TableAccess } from "../../sdk/index.ts";
+import { type Grant, grantIn, parseLaunchUrl, type TableAccess } from "../../sdk/index.ts";
 import type { State } from "./state/state.ts";
 
 export interface Link extends TableAccess {
@@ -14,8 +13,7 @@ export interface Link extends TableAccess {
 export function readLink(href: string): Link | undefined {
   try {
     const { readOnly, ...link } = parseLaunchUrl(href);
-    const grant = new TextDecoder().decode(fromBase64Url(link.token.split(".")[1] ?? ""));
-    const { partner, table, session, expiresAt } = JSON.parse(grant);
+    const { partner, table, session, expiresAt } = grantIn(link.token) as Grant;
     const playing = partner === "demo" ? "demo" : "play";
     return { ...link, name: `${partner}/${table}/${session}`, access: readOnly ? "read" : playing, expiresAt };
   } catch {

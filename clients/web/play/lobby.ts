@@ -49,13 +49,15 @@ export function showCutLink(): void {
   showClosedDoor(() => `${t("door.cutLink")} ${t("notice.comeBack")}`, [{ kind: "back" }, { kind: "new-demo" }]);
 }
 
-export function showFailure(error: unknown, visit: Pick<State, "access" | "page">): void {
+export function showFailure(error: unknown, visit: Pick<State, "access" | "page">, proof?: object): void {
   const isOver = isFinal(error) || codeOf(error) === "not-found";
   const reason = (): string => {
     const stands = codeOf(error) === "token-expired" && visit.access === "play" && t("door.betsStand");
     return [reasonFor(error), stands, isOver && wayOn(visit).text].filter(Boolean).join(" ");
   };
-  showClosedDoor(reason, isOver ? [...evidenceOf(error), ...wayOn(visit).actions] : [{ kind: "reload" }]);
+  const [evidence = proof && ({ kind: "evidence", evidence: proof } as const)] = evidenceOf(error);
+  const ways: Action[] = isOver ? wayOn(visit).actions : [{ kind: "reload" }];
+  showClosedDoor(reason, evidence ? [evidence, ...ways] : ways);
 }
 
 function summary({ rule, commissionBps, bankerException, limits }: GameInfo): string {

@@ -1,11 +1,20 @@
-import { openTable, type PageOptions } from "../../sdk/index.ts";
+import { openTable, type PageOptions, savedAcceptances, savedFailures } from "../../sdk/index.ts";
 import { speak } from "../parts/language.ts";
 import { type Link, readLink } from "./link.ts";
 import { lastDemo, showCutLink, showFailure, showLobby, showWaiting } from "./lobby.ts";
 import { lockInWorker } from "./lock.ts";
 import { openRoom } from "./room.ts";
 import { isFinal } from "./state/errors.ts";
-import { note, storage } from "./storage.ts";
+import { note } from "./storage.ts";
+
+/** What the house owes, or what it was caught at. A service that does not answer cannot keep it from the player. */
+function savedProof(link: Link): object | undefined {
+  try {
+    return savedAcceptances(link)[0] ?? savedFailures(link)[0];
+  } catch {
+    return undefined;
+  }
+}
 
 async function sitDown(link: Link): Promise<void> {
   const { name, access } = link;
@@ -14,8 +23,6 @@ async function sitDown(link: Link): Promise<void> {
   showWaiting();
   try {
     const table = await openTable(link, {
-      storage: storage("sessionStorage"),
-      lastingStorage: storage("localStorage"),
       dealing: ["sealed", "shared", "open"],
       makeLock: lockInWorker,
     });
@@ -28,7 +35,7 @@ async function sitDown(link: Link): Promise<void> {
     const page = options.read() ?? {};
     if (isFinal(error) && lastDemo.read() === location.hash) lastDemo.write("");
     await speak(page.language);
-    showFailure(error, { access, page });
+    showFailure(error, { access, page }, savedProof(link));
   }
 }
 

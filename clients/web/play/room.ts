@@ -72,6 +72,7 @@ export function openRoom(table: Table, link: Link, page: PageOptions): void {
   const perform: Perform = (action) => {
     if (action.kind === "retry") seat.wake();
     if (action.kind === "dismiss") seat.dispatch({ type: action.event });
+    if (action.kind === "bet-untimed") seat.dispatch({ type: action.kind });
     if (action.kind === "history") byId("open-history").click();
     if (action.kind === "proof")
       saveTranscript(table, action.shoe).catch((error) => seat.dispatch({ type: "failed", error }));

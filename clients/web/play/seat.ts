@@ -6,12 +6,13 @@ import {
   ForfeitError,
   LateAcceptanceError,
   type PastRound,
+  PendingBetError,
   type PlayOptions,
   type Table,
+  type TableState,
 } from "../../sdk/index.ts";
-import { sleep } from "../../sdk/transport.ts";
 import { isTurning, pauseMs, squeezedHands } from "./state/deal.ts";
-import { isFinal, isUnreadable, wasRefused } from "./state/errors.ts";
+import { isFinal, isUnreadable } from "./state/errors.ts";
 import { betInPlay, endingOf, phaseOf, secondsToBet } from "./state/phase.ts";
 import { stakesIn } from "./state/slip.ts";
 import type { Bet, Coup, State } from "./state/state.ts";
@@ -23,6 +24,13 @@ const TICK_MS = 250;
 /** How often to ask for what no bet brings: a deposit, a late credit, or another tab's round. */
 const CHECK_MS = { expecting: 3000, playing: 8000, idle: 30_000 };
 const IDLE_AFTER_MS = 120_000;
+
+function sleep(ms: number, signal?: AbortSignal): Promise<void> {
+  return new Promise((wake) => {
+    setTimeout(wake, signal?.aborted ? 0 : ms);
+    signal?.addEventListener("abort", () => wake());
+  });
+}
 
 export interface Surroundings {
   show(state: State): void;
@@ -65,6 +73,8 @@ export class Seat {
 
   /** Keeps the state up to date until the signal comes. */
   async watch(signal?: AbortSignal): Promise<void> {
+    const unsubscribe = this.table.subscribe((known) => this.#hear(known));
+    signal?.addEventListener("abort", unsubscribe);
     void this.#keepTime(signal);
     await this.#look();
     while (!signal?.aborted) {
@@ -96,8 +106,8 @@ export class Seat {
     await this.#inTurn(async () => {
       // A poll that was under way may have found a later round than the one that the player chose.
       if (table.view.round !== bet.round) return this.dispatch({ type: "missed", bet });
-      if (table.view.kind === "private") return this.#send(bet, (options) => table.play(bet.bets, options));
-      return this.#send(bet, async () => void (await table.bet(bet.bets)));
+      if (table.view.kind === "private") return this.#send((options) => table.play(bet.bets, options));
+      return this.#send(async () => void (await table.bet(bet.bets, { allowUntimedBets: this.#state.untimed })));
     });
     const { facts, online, pending } = this.#state;
     if (table.view.kind === "shared" || facts.purse.owed > 0 || pending || !online) this.#nap.abort();
@@ -129,57 +139,67 @@ export class Seat {
     this.wake();
   }
 
-  async #send(bet: Bet, send: (options: PlayOptions) => Promise<Checked<PastRound> | undefined>): Promise<void> {
+  #hear({ bet, findings, clocksDiffer, unsaved }: TableState): void {
+    const { reported, sending } = this.#state;
+    const news = { findings, clocksDiffer, unsaved };
+    if (JSON.stringify(news) !== JSON.stringify(reported)) this.dispatch({ type: "reported", reported: news });
+    // Another tab has played since this one last looked, so the bet goes on a later round.
+    if (bet?.stage === "drafted" && sending && sending.round !== bet.round) this.dispatch({ type: "sending", bet });
+  }
+
+  /** Runs the call that carries the bet in `sending`. What became of that bet is the SDK's to say. */
+  async #send(call: (options: PlayOptions) => Promise<Checked<PastRound> | undefined>): Promise<void> {
     const { table } = this;
     const fail = (error: unknown): void => this.dispatch({ type: "failed", error });
     let refusal: unknown;
     this.#moves++;
     try {
       const onCards = (coup: Coup): void => this.dispatch({ type: "cards", coup, pending: table.pending });
-      const round = await send({ onCards }).catch((error) => {
+      const round = await call({ onCards }).catch((error) => {
         if (error instanceof ForfeitError) return error.round;
         if (!(error instanceof LateAcceptanceError)) throw error;
         return void fail(error);
       });
-      const lapsed = table.unanswered.some(({ round, code }) => round === bet.round && code === "lock-expired");
-      if (!round && lapsed) this.dispatch({ type: "never-arrived", bet });
+      const { bet } = table.state;
+      if (bet?.stage === "refused") this.dispatch({ type: "never-arrived", bet });
       // The bet is taken by now, so a failure to show the table is no refusal.
       await this.#showTable(round).catch(fail);
     } catch (error) {
-      // An answer that cannot be trusted or read says nothing of the bet. Otherwise the SDK knows if it is over.
-      if (!table.pending && !isUnreadable(error)) refusal = error;
+      // An answer that cannot be trusted or read says nothing of the bet.
+      if ((!table.pending || error instanceof PendingBetError) && !isUnreadable(error)) refusal = error;
       if (isFinal(error) || !refusal) fail(error);
     }
     this.#moves++;
     // An acceptance, unlike a receipt, does not say what the wallet has left.
     if (table.view.kind === "shared") this.#walletAskedAt = 0;
-    this.dispatch({ type: "answered", bet, pending: table.pending, refusal });
+    if (refusal) this.dispatch({ type: "refused", bet: this.#state.sending as Bet, error: refusal });
+    this.dispatch({ type: "answered", pending: table.pending });
     if (refusal) this.wake();
   }
 
   #look(): Promise<void> {
     return this.#inTurn(async () => {
       const { table } = this;
-      const { pending } = table;
       if (this.#state.halt || this.#state.sending) return;
-      if (pending && table.view.kind === "private") {
-        this.dispatch({ type: "sending", bet: pending });
-        return this.#send(pending, (options) => table.resume(options));
-      }
+      // This waits for any bet that another tab is sending, so what is pending after it has been left by all.
       await table.refresh();
+      const { pending, view } = table;
+      if (pending && (view.kind === "private" || pending.round < view.round)) {
+        this.dispatch({ type: "sending", bet: pending });
+        return this.#send((options) => table.resume(options));
+      }
       await this.#showTable(undefined, true);
-      if (table.pending) this.#beside("resend", () => this.#resendShared());
+      if (pending) this.#beside("resend", () => this.#resendShared(pending));
       this.#beside("wallet", () => this.#askWallet());
     });
   }
 
   /** `resume()` lasts until the round's end, which the polls show as they do anyone's. */
-  async #resendShared(): Promise<void> {
-    const bet = this.table.pending as Bet;
+  async #resendShared(bet: Bet): Promise<void> {
     await this.table.resume().catch((error) => {
-      const stands = this.table.pending || error instanceof LateAcceptanceError || !wasRefused(error);
-      if (stands || isFinal(error)) throw error;
-      this.dispatch({ type: "answered", bet, pending: undefined, refusal: error });
+      const { stage } = this.table.state.bet ?? {};
+      if ((stage !== "refused" && stage !== "voided") || isFinal(error)) throw error;
+      this.dispatch({ type: "refused", bet, error });
     });
   }
 
@@ -197,7 +217,7 @@ export class Seat {
     }
     if (ended.length > 0) this.#moves++;
     if (ended.some((round) => round !== known) && this.#hasShownTable) this.#walletAskedAt = 0;
-    this.dispatch({ type: "seen", view, coups, ended, pending, warnings: table.warnings, polled });
+    this.dispatch({ type: "seen", view, coups, ended, pending, polled });
     const hasGap = this.#state.facts.countedThrough < view.round - 1;
     if (hasGap || !this.#hasShownTable) this.#beside("history", () => this.#recallOwnRounds(view.round - 1));
     this.#hasShownTable = true;

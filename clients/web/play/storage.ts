@@ -2,15 +2,6 @@
 
 type Place = "sessionStorage" | "localStorage";
 
-/** A browser may deny storage to a frame on another site. The table then works, but forgets on a reload. */
-export function storage(place: Place): Storage | undefined {
-  try {
-    return window[place];
-  } catch {
-    return undefined;
-  }
-}
-
 /** A convenience that the page can do without, so one that cannot be read or written is simply not there. */
 export function note<Value>(place: Place, name: string): { read(): Value | undefined; write(value: Value): void } {
   const key = `fairshoe-page:${name}`;

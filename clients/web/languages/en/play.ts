@@ -31,6 +31,8 @@ export default {
   "region.board": "Scoreboard",
   "board.latest": "Your last rounds",
   "board.checked": "Each round is checked on this device as it is dealt.",
+  "board.open": "This table deals openly: the house knows each result before it takes your bet.",
+  "table.open": "Open dealing",
   "board.standIn": "This test table uses a stand-in for the public beacon.",
 
   "session.net": "Net",
@@ -61,6 +63,7 @@ export default {
   "action.new-demo": "Start a new demo",
   "action.evidence": "Save the evidence",
   "action.proof": "Save the proof",
+  "action.bet-untimed": "Bet without proof",
 
   "prompt.open": "Place your bets",
   "prompt.firstBet": "The first bet starts the clock",
@@ -69,6 +72,7 @@ export default {
   "prompt.offline": "Reconnecting",
   "prompt.pausing": "The next round opens shortly",
   "prompt.paused": "The casino has paused the game",
+  "prompt.clocks-differ": "Check this device's clock",
   "prompt.reality-check": "Time for a break?",
   "prompt.sending": "Sending your bet",
   "prompt.unanswered": "Your bet has had no answer yet",
@@ -128,6 +132,7 @@ export default {
 
   "mark.verified": "Verified",
   "mark.warned": "Verified, with a warning",
+  "mark.unproved": "Not proved",
   "mark.openRound": "{verdict}: open round {round} in the verifier",
   "mark.openShoe": "{verdict}: open shoe {shoe} in the verifier",
 
@@ -144,6 +149,9 @@ export default {
   "notice.lateBeaconWithBet":
     "The beacon is late. Your stake of {stake} is safe: the round is dealt when it comes, or voided and the stake returned.",
   "notice.broke": "Your balance is under this table's least bet.",
+  "notice.clocksDiffer":
+    "This device's clock and the house's disagree, so the page cannot prove that your bet was taken before the cards were known. Set the clock to automatic and reload, or bet without that proof.",
+  "notice.unsaved": "This browser's storage is full, so a reload would lose the proof of your last rounds.",
   "notice.shoeEnded": "Shoe {shoe} has ended. This device keeps its proof for only one more shoe.",
   "notice.quit": "You have stopped playing.",
   "notice.comeBack": "Open the game again from your casino's lobby.",
@@ -181,6 +189,8 @@ export default {
   "error.lateAcceptance":
     "Your bet stands, but the house confirmed it too late for this round to be proved fair. A slow connection can cause that.",
   "error.outdated": "This page is out of date.",
+  "error.storageFull":
+    "This browser's storage is full, so it could not keep the proof of a bet. Free some space and try again.",
   "error.unreachable": "The table cannot be reached.",
   "error.unknown": "Something went wrong. Try again.",
 
@@ -206,14 +216,19 @@ export default {
   "fairness.sealed":
     "This table is sealed. Your device locks its seed away until the house has signed for your bet, so no one knows the cards while the bet can still be refused. The commitment below is the fingerprint of the house's key for the next round.",
   "fairness.warnings": "Warnings",
+  "fairness.failed": "An answer from the house failed a check.",
+  "fairness.moved": "Money that moved outside the rounds",
   "fairness.shared":
     "The house has locked in its key for the next round, and the commitment below is that key's fingerprint. The cards come from that key and a public random number, the beacon, which appears only after betting has closed.",
   "fairness.commitment": "Commitment for round {round}",
   "fairness.ownSeed": "Your own seed",
   "fairness.aboutWords":
     "Add words of your own if you like. Fresh random digits always follow them, so the house cannot guess.",
+  "fairness.aboutMixedWords":
+    "Add words of your own if you like. Each seed is then a hash of them and of fresh random digits, so they do not show in it. Open a round in the verifier to check that they were used.",
   "fairness.words": "Your words",
   "fairness.wordsSaved": "Saved. Your next seeds start with these words.",
+  "fairness.wordsMixed": "Saved. Your next seeds are made from these words.",
   "fairness.noWords": "Saved. Your next seeds are only random.",
   "fairness.wordsRefused": "That is too long, or has a character that cannot be used. Your earlier words still apply.",
   "fairness.shoes": "Shoes",

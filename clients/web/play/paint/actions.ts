@@ -1,6 +1,6 @@
 // The buttons and links that a notice offers.
 import { button, h } from "../../parts/dom.ts";
-import { download } from "../../parts/download.ts";
+import { saveEvidence } from "../../parts/evidence-link.ts";
 import { t } from "../../parts/words.ts";
 import type { Action } from "../screen/trouble.ts";
 
@@ -22,7 +22,7 @@ export function actionView(action: Action, perform?: Perform): HTMLElement | fal
     case "reload":
       return button(label, () => location.reload());
     case "evidence":
-      return button(label, () => download("fairshoe-evidence.json", action.evidence));
+      return button(label, () => saveEvidence("fairshoe-evidence.json", action.evidence));
     case "dismiss":
       return h(
         "button",

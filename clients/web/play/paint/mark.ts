@@ -13,7 +13,9 @@ const fragments = new WeakMap<object, Promise<string>>();
 /** Only a `Checked` answer can be given the mark. */
 export function verifiedMark(checked: Checked<{ round: number } | { shoe: number }>): HTMLElement {
   const warned = checked.verdict.findings.some(isWarning);
-  const verdict = t(warned ? "mark.warned" : "mark.verified");
+  const isUntimed = checked.verdict.findings.some(({ code }) => code === "clocks-differ" || code === "late-acceptance");
+  const word = t(isUntimed ? "mark.unproved" : "mark.verified");
+  const verdict = warned && !isUntimed ? t("mark.warned") : word;
   const label =
     "round" in checked
       ? t("mark.openRound", { verdict, round: checked.round })
@@ -23,7 +25,7 @@ export function verifiedMark(checked: Checked<{ round: number } | { shoe: number
     "a",
     { class: warned ? "check warned" : "check", target: "_blank", rel: "noopener", title: label, "aria-label": label },
     svg("svg", { viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("path", { d: SHIELD + sign })),
-    h("span", {}, t("mark.verified")),
+    h("span", {}, word),
   );
   const fragment = fragments.get(checked) ?? evidenceFragment(checked.evidence);
   fragments.set(checked, fragment);

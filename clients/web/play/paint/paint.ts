@@ -53,7 +53,10 @@ function paintFixtures(
   document.title = `${gameName(view.game)} · ${brand}`;
   setText("brand", brand);
   setText("game-name", gameName(view.game));
-  setText("limits", access === "read" ? t("history.yours") : limits);
+  setText(
+    "limits",
+    access === "read" ? t("history.yours") : view.dealing === "open" ? `${t("table.open")} · ${limits}` : limits,
+  );
   byId("room").dataset.kind = access === "read" ? "read-only" : view.kind;
   byId("room").classList.toggle("branded", page.brand?.name !== undefined);
   if (page.brand?.color) byId("room").style.setProperty("--brand", page.brand.color);

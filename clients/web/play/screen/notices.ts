@@ -8,9 +8,9 @@ import { betName } from "../../parts/names.ts";
 import { listOf, t } from "../../parts/words.ts";
 import { isTurning } from "../state/deal.ts";
 import { codeOf, isFinal } from "../state/errors.ts";
-import { betInPlay, endingOf, isBroke } from "../state/phase.ts";
+import { awaitsClockChoice, betInPlay, endingOf, isBroke } from "../state/phase.ts";
 import { stakesOn } from "../state/rounds.ts";
-import type { State, Upshot } from "../state/state.ts";
+import { nameOf, type State, type Upshot } from "../state/state.ts";
 import { payoutOf } from "./cloth.ts";
 import { type Action, evidenceOf, isWarning, reasonFor } from "./trouble.ts";
 
@@ -149,12 +149,22 @@ function brokeNotice(state: State): Notice | undefined {
   return isBroke(state) ? { text: t("notice.broke"), actions: moreMoney(state) } : undefined;
 }
 
-/** The newest warning stays until it is put away. The Fairness sheet lists them all. */
-function warningNotice({ warnings, warningsRead, facts }: State): Notice | undefined {
-  // A clock that is off would bring its warning with every round, and once is enough.
-  const knowsOfClock = warnings.slice(0, warningsRead).some(({ code }) => code === "clocks-differ");
-  const unread = warnings.slice(warningsRead).filter(isWarning);
-  const warning = unread.findLast(({ code }) => code !== "clocks-differ") ?? (knowsOfClock ? undefined : unread[0]);
+function clockNotice(state: State): Notice | undefined {
+  if (awaitsClockChoice(state)) return { text: t("notice.clocksDiffer"), actions: [{ kind: "bet-untimed" }] };
+}
+
+function storageNotice({ reported }: State): Notice | undefined {
+  if (reported.unsaved) return { text: t("notice.unsaved"), actions: [{ kind: "history" }] };
+}
+
+/** The newest stays until it is put away. The Fairness sheet lists them all. */
+function warningNotice({ reported, warningsRead, facts }: State): Notice | undefined {
+  const warning = reported.findings.findLast((finding) => {
+    // A seamless wallet's balance moves all the time, and the player chose each untimed round.
+    const isTakenOff = finding.code === "funded" && finding.change < 0 && facts.view.wallet === "transfer";
+    const isNews = isTakenOff || (isWarning(finding) && finding.code !== "clocks-differ");
+    return isNews && !warningsRead.includes(nameOf(finding));
+  });
   if (!warning) return;
   const round = facts.rounds.find(({ round }) => "round" in warning && warning.round === round);
   const evidence: Action[] = round ? [{ kind: "evidence", evidence: round.evidence }] : [];
@@ -175,6 +185,8 @@ export function noticesOf(state: State): Notice[] {
   const upshot = upshotNotice(state);
   // Only the most pressing of these, since a phone has room for little.
   const news = dismissible(upshot) ?? slipNotice(state) ?? brokeNotice(state) ?? dismissible(shoeNotice(state));
-  const notices = ending ? [upshot, ending] : [waitingNotice(state), news, warningNotice(state)];
+  const notices = ending
+    ? [upshot, ending]
+    : [waitingNotice(state) ?? clockNotice(state), news, warningNotice(state) ?? storageNotice(state)];
   return notices.filter((notice) => notice !== undefined);
 }

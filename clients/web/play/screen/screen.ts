@@ -93,6 +93,7 @@ export function screenOf(state: State): Screen {
       elapsed: elapsed(state),
       deal: deal.label,
       "shoe-state": view.offer ? t("shoe.left", { shoe: view.shoe, left }) : t("shoe.ended", { shoe: view.shoe }),
+      "open-dealing": view.dealing === "open" ? t("board.open") : "",
       "stand-in": facts.rounds.some(({ verdict }) => verdict.beacon === "stand-in") ? t("board.standIn") : "",
     },
     enabled: {

@@ -1,5 +1,6 @@
 // The SDK's errors, in a player's words. The API's own are for programmers, and are never shown.
 import {
+  ClockError,
   type ErrorCode,
   type Finding,
   LateAcceptanceError,
@@ -13,7 +14,7 @@ import { codeOf, isOutage } from "../state/errors.ts";
 
 /** A button or a link beside a notice. */
 export type Action =
-  | { kind: "retry" | "reload" | "history" | "new-demo" | "back" }
+  | { kind: "retry" | "reload" | "history" | "new-demo" | "back" | "bet-untimed" }
   | { kind: "dismiss"; event: "dismiss" | "warnings-read" }
   | { kind: "lobby" | "cashier"; url: string }
   | { kind: "evidence"; evidence: object }
@@ -48,8 +49,10 @@ export function reasonFor(error: unknown): string {
   if (error instanceof VerificationError)
     return t("error.failedCheck", { fault: faultIn(error.field, error.verdict.failure.code) });
   if (error instanceof LateAcceptanceError) return t("error.lateAcceptance");
+  if (error instanceof ClockError) return t("prompt.clocks-differ");
   if (error instanceof NeedsUpgrade) return t("error.outdated");
   if (error instanceof PendingBetError) return t("error.undecided");
+  if (error instanceof DOMException && error.name === "QuotaExceededError") return t("error.storageFull");
   if (isOutage(error)) return t("error.unreachable");
   return t(REASONS[codeOf(error) as ErrorCode] ?? "error.unknown");
 }

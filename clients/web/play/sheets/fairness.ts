@@ -1,12 +1,13 @@
 // The player's side of the proof: their seed, each shoe's seed and records, and the bets that the house did not take.
 
 import { totalStake } from "../../../../shared/rules/index.ts";
-import { type Checked, InputError, type Table, type Transcript } from "../../../sdk/index.ts";
+import { type Checked, type Finding, InputError, type Table, type Transcript } from "../../../sdk/index.ts";
 import { button, type Child, dataTable, facts, fill, h } from "../../parts/dom.ts";
-import { download } from "../../parts/download.ts";
+import { saveEvidence } from "../../parts/evidence-link.ts";
 import { findingText } from "../../parts/findings.ts";
 import { money } from "../../parts/money.ts";
 import { t } from "../../parts/words.ts";
+import { actionView } from "../paint/actions.ts";
 import { verifiedMark } from "../paint/mark.ts";
 import { isWarning } from "../screen/trouble.ts";
 import type { Seat } from "../seat.ts";
@@ -18,17 +19,18 @@ const SHOES_A_PAGE = 5;
 
 export async function saveTranscript(table: Table, shoe: number): Promise<Checked<Transcript>> {
   const transcript = await table.transcript(shoe);
-  download(`fairshoe-shoe-${shoe}.json`, transcript.evidence);
+  saveEvidence(`fairshoe-shoe-${shoe}.json`, transcript.evidence);
   return transcript;
 }
 
 /** Saved as they are typed, so that there is nothing to forget to confirm. */
 function ownSeed(table: Table): Child[] {
+  const isSealed = table.view.dealing === "sealed";
   const outcome = h("p", { role: "status" });
   const save = (): void => {
     try {
       table.setSeed(input.value);
-      fill(outcome, t(input.value ? "fairness.wordsSaved" : "fairness.noWords"));
+      fill(outcome, t(!input.value ? "fairness.noWords" : isSealed ? "fairness.wordsMixed" : "fairness.wordsSaved"));
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       fill(outcome, h("span", { class: "refused" }, t("fairness.wordsRefused")));
@@ -38,7 +40,7 @@ function ownSeed(table: Table): Child[] {
   const input = h("input", { value: table.typedSeed, ...typing, input: save });
   return [
     h("h3", {}, t("fairness.ownSeed")),
-    h("p", {}, t("fairness.aboutWords")),
+    h("p", {}, t(isSealed ? "fairness.aboutMixedWords" : "fairness.aboutWords")),
     h("label", { class: "field" }, t("fairness.words"), input),
     outcome,
   ];
@@ -97,11 +99,19 @@ function shoes(seat: Seat, redraw: () => void): Child[] {
   return [h("h3", {}, t("fairness.shoes")), h("p", {}, t("fairness.aboutShoes")), list, more];
 }
 
-function warnings(table: Table): Child[] {
-  const items = table.warnings
-    .filter(isWarning)
-    .map((warning) => h("li", {}, findingText(warning, table.view.currency)));
-  return items.length > 0 ? [h("h3", {}, t("fairness.warnings")), h("ul", {}, ...items)] : [];
+function reports({ state: { findings, failures, view } }: Table): Child[] {
+  const list = (title: string, items: Child[][]): Child[] =>
+    items.length > 0 ? [h("h3", {}, title), h("ul", {}, ...items.map((item) => h("li", {}, ...item)))] : [];
+  const told = (test: (finding: Finding) => boolean): Child[][] =>
+    findings.filter(test).map((finding) => [findingText(finding, view.currency)]);
+  const failed = failures.map((evidence) => [`${t("fairness.failed")} `, actionView({ kind: "evidence", evidence })]);
+  return [
+    ...list(t("fairness.warnings"), [...failed, ...told(isWarning)]),
+    ...list(
+      t("fairness.moved"),
+      told(({ code }) => code === "funded"),
+    ),
+  ];
 }
 
 function unanswered({ unanswered: bets, view: { currency } }: Table): Child[] {
@@ -127,9 +137,10 @@ export function fairnessOf(seat: Seat): HTMLElement {
     fill(
       sheet,
       plays && h("p", {}, t(`fairness.${dealing === "sealed" ? dealing : kind}`)),
+      plays && dealing === "open" && h("p", {}, t("board.open")),
       plays && facts({ [t("fairness.commitment", { round })]: commitment }),
       ...(plays && kind === "private" ? ownSeed(seat.table) : []),
-      ...warnings(seat.table),
+      ...reports(seat.table),
       ...shoes(seat, redraw),
       ...unanswered(seat.table),
     );

@@ -1,12 +1,5 @@
 // What an error means for the rest of the sitting.
-import {
-  ApiError,
-  ConnectionError,
-  type ErrorCode,
-  NeedsUpgrade,
-  VerificationError,
-  VoidError,
-} from "../../../sdk/index.ts";
+import { ApiError, ConnectionError, type ErrorCode, NeedsUpgrade, VerificationError } from "../../../sdk/index.ts";
 
 const FINAL: ErrorCode[] = ["unauthorized", "token-expired", "session-closed", "table-closed", "table-expired"];
 
@@ -22,9 +15,4 @@ export function isFinal(error: unknown): boolean {
 
 export function isOutage(error: unknown): boolean {
   return error instanceof ConnectionError || codeOf(error) === "internal" || codeOf(error) === "unavailable";
-}
-
-/** The service said no to a bet. After any other error the bet may stand. */
-export function wasRefused(error: unknown): boolean {
-  return error instanceof VoidError || (error instanceof ApiError && !isOutage(error));
 }

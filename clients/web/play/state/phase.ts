@@ -7,6 +7,7 @@ export type Phase =
   | "open"
   | "pausing"
   | "paused"
+  | "clocks-differ"
   | "reality-check"
   | "sending"
   | "unanswered"
@@ -47,6 +48,11 @@ export function endingOf({ facts, now, access }: State): "frozen" | "expired" | 
   return seat === undefined ? "left" : undefined;
 }
 
+/** No shared round could be proved, and the player has yet to say whether to bet all the same. */
+export function awaitsClockChoice({ facts, reported, untimed }: State): boolean {
+  return facts.view.kind === "shared" && reported.clocksDiffer && !untimed;
+}
+
 export function phaseOf(state: State): Phase {
   const { view } = state.facts;
   if (isTurning(state)) return "dealing";
@@ -64,6 +70,7 @@ export function phaseOf(state: State): Phase {
   if (view.bet) return "voided";
   if (closed) return "waiting";
   if (state.paused) return "paused";
+  if (awaitsClockChoice(state)) return "clocks-differ";
   return view.nextRoundAt && Date.parse(view.nextRoundAt) > state.now ? "pausing" : "open";
 }
 

@@ -1,6 +1,12 @@
 // The bets that the player is putting together. Nothing here is sent until they deal.
-import { faultInSet } from "../../../../shared/rules/bet-sets.ts";
-import { type BetName, betEntries, mapBets, type Stakes, totalStake } from "../../../../shared/rules/index.ts";
+import {
+  type BetName,
+  betEntries,
+  faultInSet,
+  mapBets,
+  type Stakes,
+  totalStake,
+} from "../../../../shared/rules/index.ts";
 import type { Remark, State } from "./state.ts";
 
 export type Edit = { add: BetName } | { remove: BetName } | "undo" | "clear" | "repeat" | "double";

@@ -8,6 +8,7 @@ import type {
   PastRound,
   PendingBet,
   Round,
+  TableState,
   TableView,
   VoidError,
   VoidRound,
@@ -75,9 +76,18 @@ export interface Memory extends Pick<Facts, "nets" | "countedThrough" | "seeds">
   /** When the player last answered a reality check. */
   checkedAt: number;
   squeeze: boolean;
+  /** The player chose to bet though the clocks disagree. */
+  untimed: boolean;
+  /** The findings that the player has put away, by `nameOf`. */
+  warningsRead: string[];
 }
 
-export interface State extends Pick<Memory, "startedAt" | "checkedAt" | "squeeze"> {
+/** A finding keeps its name when more is learnt of it, such as what a refused bet would have returned. */
+export function nameOf(finding: Finding): string {
+  return JSON.stringify({ ...finding, text: undefined, wouldHaveReturned: undefined });
+}
+
+export interface State extends Pick<Memory, "startedAt" | "checkedAt" | "squeeze" | "untimed" | "warningsRead"> {
   /** The service's time. */
   now: number;
   page: PageOptions;
@@ -99,9 +109,7 @@ export interface State extends Pick<Memory, "startedAt" | "checkedAt" | "squeeze
   /** A shoe that has just ended, and whose proof is worth saving. */
   endedShoe?: number;
 
-  /** What the SDK has found amiss in this sitting, and how many of those the player has put away. */
-  warnings: Finding[];
-  warningsRead: number;
+  reported: Pick<TableState, "findings" | "clocksDiffer" | "unsaved">;
 
   online: boolean;
   /** By the page that frames this one. */
@@ -125,8 +133,9 @@ export function openingState(
     remarks: [],
     lastBets: {},
     pending,
-    warnings: [],
-    warningsRead: 0,
+    reported: { findings: [], clocksDiffer: false, unsaved: false },
+    warningsRead: memory.warningsRead ?? [],
+    untimed: memory.untimed ?? false,
     online: true,
     paused: false,
     startedAt,
@@ -135,6 +144,7 @@ export function openingState(
   };
 }
 
-export function memoryOf({ facts: { nets, countedThrough, seeds }, startedAt, checkedAt, squeeze }: State): Memory {
-  return { nets, countedThrough, seeds, startedAt, checkedAt, squeeze };
+export function memoryOf({ facts, startedAt, checkedAt, squeeze, untimed, warningsRead }: State): Memory {
+  const { nets, countedThrough, seeds } = facts;
+  return { nets, countedThrough, seeds, startedAt, checkedAt, squeeze, untimed, warningsRead };
 }

@@ -14,14 +14,13 @@ import { betInPlay, endingOf, secondsToBet, takesChips } from "./phase.ts";
 import { openingPurse, purseAfterPoll, purseAfterRound } from "./purse.ts";
 import { isOwn, stakesOn, timeOf, withRounds } from "./rounds.ts";
 import { type Edit, edited, fitted, stakesIn } from "./slip.ts";
-import type { Bet, Coup, Deal, Facts, State } from "./state.ts";
+import { type Bet, type Coup, type Deal, type Facts, nameOf, type State } from "./state.ts";
 
 /** The table as the SDK now has it, with the rounds that have just ended, oldest first. */
 interface Sighting {
   view: TableView;
   ended: Checked<PastRound>[];
   coups: Facts["coups"];
-  warnings: State["warnings"];
   pending: State["pending"];
   /** The view is the service's own, and not one that the SDK worked out from a bet's answer. */
   polled: boolean;
@@ -37,14 +36,16 @@ export type Event =
   | { type: "hurry" }
   | { type: "replay"; round: Checked<Round> }
   | { type: "dismiss" | "warnings-read" }
-  | { type: "play-on" }
+  | { type: "play-on" | "bet-untimed" }
   | { type: "quit" }
   // The croupier
   | { type: "step" }
   // The service
   | { type: "sending"; bet: Bet }
   | { type: "cards"; coup: Coup; pending: State["pending"] }
-  | { type: "answered"; bet: Bet; pending: State["pending"]; refusal?: unknown }
+  | { type: "answered"; pending: State["pending"] }
+  | { type: "refused"; bet: Bet; error: unknown }
+  | { type: "reported"; reported: State["reported"] }
   | { type: "missed" | "never-arrived"; bet: Bet }
   | ({ type: "seen" } & Sighting)
   | { type: "recalled"; rounds: Checked<PastRound>[]; through: number }
@@ -83,12 +84,12 @@ function factsAfter(state: State, { view, coups, ended, polled }: Sighting, own?
 }
 
 function see(state: State, sighting: Sighting): State {
-  const { view, ended, pending, warnings } = sighting;
+  const { view, ended, pending } = sighting;
   const before = state.facts.view;
   const bet = betInPlay(state);
   const own = ended.find((round) => round.round === bet?.round && isOwn(round));
   const latest = ended.at(-1);
-  let next: State = { ...state, facts: factsAfter(state, sighting, own), pending, warnings, online: true };
+  let next: State = { ...state, facts: factsAfter(state, sighting, own), pending, online: true };
 
   // An error that the table has since got over is no longer news. A late acceptance stays true.
   const { upshot } = state;
@@ -169,7 +170,9 @@ function apply(state: State, event: Event): State {
     case "dismiss":
       return { ...state, ...MOVED_ON };
     case "warnings-read":
-      return { ...state, warningsRead: state.warnings.length };
+      return { ...state, warningsRead: state.reported.findings.map(nameOf) };
+    case "bet-untimed":
+      return { ...state, untimed: true };
     case "play-on":
       return { ...state, checkedAt: state.now };
     case "quit":
@@ -183,10 +186,12 @@ function apply(state: State, event: Event): State {
       if (!bet || state.deal?.coup.round === event.coup.round) return state;
       return { ...state, pending: event.pending, deal: newDeal(state, event.coup, bet.bets) };
     }
-    case "answered": {
-      const next = { ...state, sending: undefined, pending: event.pending };
-      return event.refusal ? refuse(next, event.bet, event.refusal) : next;
-    }
+    case "answered":
+      return { ...state, sending: undefined, pending: event.pending };
+    case "refused":
+      return refuse({ ...state, sending: undefined, pending: undefined }, event.bet, event.error);
+    case "reported":
+      return { ...state, reported: event.reported };
     case "missed":
       return withChipsMissed(
         { ...state, sending: undefined, upshot: { kind: "missed", bet: event.bet } },
