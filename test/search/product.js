@@ -1,0 +1,69 @@
+// Bundles the SDK's own source, with quick cryptography, a scenario's time and chance, and any planted bug.
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { createRequire } from "node:module";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { build } from "esbuild";
+
+const here = (path) => fileURLToPath(new URL(path, import.meta.url));
+
+const SWAPPED = /^@noble\/|\/(bls|timelock)\.ts$/;
+const FROM_THE_DEVICE = {
+  "Date.now": "simulated.now",
+  "Math.random": "simulated.random",
+  "crypto.getRandomValues": "simulated.fill",
+  "AbortSignal.timeout": "simulated.timeout",
+  setTimeout: "simulated.setTimeout",
+  clearTimeout: "simulated.clearTimeout",
+  "globalThis.fetch": "undefined",
+};
+
+const swapping = {
+  name: "swap",
+  setup: ({ onResolve }) => onResolve({ filter: SWAPPED }, () => ({ path: here("primitives.js") })),
+};
+
+function planted(file, edits) {
+  return edits.reduce(
+    (source, { from, to }) => {
+      if (!source.includes(from)) throw new Error(`${file} no longer has "${from}". Update test/search/bugs.js.`);
+      return source.replace(from, to);
+    },
+    readFileSync(here(`../../${file}`), "utf8"),
+  );
+}
+
+const planting = (edits) => ({
+  name: "plant",
+  setup({ onLoad }) {
+    for (const file of new Set(edits.map((edit) => edit.file))) {
+      const own = edits.filter((edit) => edit.file === file);
+      onLoad({ filter: new RegExp(`${file.replaceAll("/", ".")}$`) }, () => ({
+        contents: planted(file, own),
+        loader: "ts",
+      }));
+    }
+  },
+});
+
+/** The bundle's `simulated` is empty until a scenario fills it, so one bundle runs one scenario at a time. */
+export async function loadProduct(edits = []) {
+  const folder = mkdtempSync(join(tmpdir(), "fairshoe-search-"));
+  const outfile = join(folder, "product.cjs");
+  try {
+    await build({
+      entryPoints: [here("source.js")],
+      outfile,
+      bundle: true,
+      platform: "node",
+      define: FROM_THE_DEVICE,
+      banner: { js: '"use strict"; const simulated = {};' },
+      footer: { js: "module.exports = { ...module.exports, simulated };" },
+      plugins: [swapping, planting(edits)],
+    });
+    return createRequire(import.meta.url)(outfile);
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+}
