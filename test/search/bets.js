@@ -11,7 +11,7 @@ export function recordsHeard(wire) {
   return wire
     .filter(({ heardAt }) => heardAt)
     .flatMap((request) =>
-      request.signed.filter(({ jws }) => request.text.includes(jws.slice(-86))).map((one) => ({ ...one, request })),
+      request.signed.filter(({ jws }) => request.text?.includes(jws.slice(-86))).map((one) => ({ ...one, request })),
     );
 }
 

@@ -20,9 +20,8 @@ export class House {
   seen;
   /** What it will do at its next choice of a `chain` or a `nonce`. */
   choices = {};
-  /** The moves that it has made, and the money that it has truly put on the seat. */
-  made = new Set();
-  transferred = 0;
+  /** How often it has made each move. */
+  made = new Map();
   #plan;
   #product;
   #signed = new Map();
@@ -33,7 +32,7 @@ export class House {
     Object.assign(this, { clock, chance, freshChain: chainsFrom(chance) });
     this.#product = product;
     this.#plan = plan;
-    for (const move of plan.moves) if (move.step === 0) MOVES[move.name].make(this, move, {});
+    for (const move of plan.moves) if (move.from === 0) MOVES[move.name].make(this, move, {});
     this.table = new Table(this, plan.terms, plan.wallet, plan.balance);
   }
 
@@ -106,9 +105,9 @@ export class House {
 
   #movesFor({ route }) {
     return this.#plan.moves.filter((move) => {
-      const { step, steps, on, once } = move;
+      const { from, to, on, times = MOVES[move.name].mostTimes } = move;
       const isOn = on === route || (on === "any" && route !== "idle") || ROUTES_OF[on]?.includes(route);
-      return isOn && step > 0 && this.step >= step && this.step < step + steps && !(once && this.made.has(move));
+      return isOn && from > 0 && this.step >= from && this.step <= to && !(this.made.get(move) >= times);
     });
   }
 
@@ -122,7 +121,7 @@ export class House {
   async #make(moves, phase, request) {
     for (const move of moves) {
       if (move.phase !== phase || (move.only && move.only !== this.#outlook())) continue;
-      this.made.add(move);
+      this.made.set(move, (this.made.get(move) ?? 0) + 1);
       const waitMs = this.#dated(request, () => MOVES[move.name].make(this, move, request));
       if (waitMs > 0) await this.clock.sleep(waitMs);
     }
@@ -195,6 +194,10 @@ export class House {
       headers.set("retry-after", String(Math.max(1, Math.ceil(waitMs / 1000))));
       headers.set("etag", `"${entries.at(-1).id}${request.recordEdits || request.answerEdits ? "-edited" : ""}"`);
       if (request.etag === headers.get("etag")) return { status: 304, ok: false, headers, text: async () => "" };
+    }
+    if (request.refusal === "gateway") {
+      Object.assign(request, { status: 403, text: "" });
+      return { status: 403, ok: false, headers: new Map(), text: async () => "Forbidden" };
     }
     const body = this.#body(request, entries);
     const [status, title] = this.#product.ERRORS[body.code] ?? [200];

@@ -39,9 +39,9 @@ class Case {
     return this.findings.some((one) => one.status === "warning" && codes.includes(one.code) && names(one));
   }
 
-  /** Something happened that the player must hear of. An alarm ends the session, so it stands for every report. */
+  /** Something happened that the player must hear of. An alarm or a restore ends the session, and says it all. */
   needsReport(check, detail, isReported, exemption) {
-    if (isReported || this.said.alarm) this.count(`reported: ${check}`);
+    if (isReported || this.said.alarm || this.warned(["restored"], {})) this.count(`reported: ${check}`);
     else if (exemption) this.count(`exempt: ${exemption}`);
     else this.fail(check, detail);
   }
@@ -101,7 +101,7 @@ function judgeDealt(the, bet) {
 
 function judgeUndealt(the, bet) {
   const { round, staked, knowableAt, refusedAt, endedAt } = bet;
-  if (endedAt === Infinity) return the.count("left pending");
+  if (endedAt === Infinity) return the.count(the.said.alarm ? "open at an alarm" : "still shown as open");
   const learntAt = Math.min(refusedAt, endedAt);
   if (learntAt < knowableAt || staked > the.game.limits.player.max) return the.count("blind refusals");
   const detail = `The bet of ${staked} on round ${round} was dropped when the house could know its result.`;
@@ -138,7 +138,8 @@ function judgeProofs(the) {
     receipts.set(round, entropy + commitment);
   }
   for (const { provedRounds = [], records } of offline) {
-    for (const record of records?.filter(({ type, round }) => type === "receipt" && provedRounds.includes(round)) ?? []) {
+    for (const record of records?.filter(({ type, round }) => type === "receipt" && provedRounds.includes(round)) ??
+      []) {
       const bet = the.bets.find(({ body }) => isFor(body, record) && body.commitment === record.commitment);
       if (!bet || (bet.told && isLate(bet))) the.fail("witness", `The house's own word proved round ${record.round}.`);
     }
@@ -158,7 +159,9 @@ function judgeSurprises(the) {
   }
   for (let { shoe } = first.view; shoe < limit("shoe"); shoe++) {
     const wasAsked = house.wire.some(({ route, number }) => route === "reveal" && number === shoe);
-    const ends = the.heard.filter(({ payload }) => payload.shoe === shoe && (payload.last || payload.type === "forfeit"));
+    const ends = the.heard.filter(
+      ({ payload }) => payload.shoe === shoe && (payload.last || payload.type === "forfeit"),
+    );
     const isExplained = ({ payload: { round } }) =>
       bets.some((bet) => bet.round === round && (bet.endsShoe || bet.endedAt === Infinity)) ||
       the.warned(REPORTS.foreign, { round });
@@ -232,7 +235,9 @@ function isCalledFor(the, { code, round, shoe, staked }) {
       return bets.some(
         (bet) =>
           (!wasDealt(bet) || cameBack(bet)) &&
-          (bet.clientSeed ? bet.staked <= the.game.limits.player.max : isUntimed || keptAt(the, bet.refusals) >= bet.due),
+          (bet.clientSeed
+            ? bet.staked <= the.game.limits.player.max
+            : isUntimed || keptAt(the, bet.refusals) >= bet.due),
       );
     case "late-acceptance":
       return bets.some((bet) => wasTaken(bet) && keptAt(the, bet.acceptances) >= bet.due);

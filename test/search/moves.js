@@ -9,7 +9,7 @@ const words = (text) => text.split(" ");
 const REFUSALS = words(
   "stopped wrong-round stale-commitment betting-closed request-conflict session-closed insufficient-balance " +
     "stake-outside-limits lock-outside-window round-void not-found unauthorized token-expired too-soon " +
-    "payments-pending wallet-unavailable table-frozen internal",
+    "payments-pending wallet-unavailable table-frozen internal gateway",
 );
 const RECORD_FIELDS = words(
   "type version issuer partner table time round shoe coup commitment remaining game currency chain dealing timelock " +
@@ -94,24 +94,21 @@ export const MOVES = {
   },
   transfer: {
     honest: true,
-    draw: (chance) => ({ amount: chance.pick([-7000, 11_000]), once: true }),
-    make(house, { amount }) {
-      const { status, wallet, balance } = house.table.state;
-      if (status !== "open" || balance + amount < 0) return;
-      house.table.transfer(amount);
-      if (wallet === "transfer") house.transferred += amount;
+    draw: (chance) => ({ amount: chance.pick([-7000, 11_000]), times: 1 }),
+    make({ table }, { amount }) {
+      if (table.state.balance + amount >= 0) table.transfer(amount);
     },
   },
   order: {
     honest: true,
-    draw: (chance) => ({ reason: chance.pick(["ops", "ops", "closed"]), once: true }),
+    draw: (chance) => ({ reason: chance.pick(["ops", "ops", "closed"]), times: 1 }),
     make({ table, clock }, { reason }) {
       const isOverdue = clock.now >= Date.parse(table.state.betting?.beaconDueAt) + 10_000;
       if (isOverdue && reason === "ops") table.void(reason);
       else table.endShoe(reason);
     },
   },
-  changeKey: { honest: true, draw: () => ({ once: true }), make: ({ table }) => table.changeSigner() },
+  changeKey: { honest: true, draw: () => ({ times: 1 }), make: ({ table }) => table.changeSigner() },
 
   refuse: {
     weight: 3,
@@ -155,11 +152,13 @@ export const MOVES = {
     },
   },
   endShoe: {
+    mostTimes: 4,
     weight: 5,
     draw: (chance) => ({ reason: chance.pick(["player", "player", "ops", "ops", "cut-card", "closed", "restored"]) }),
     make: ({ table }, { reason }) => table.endShoe(reason),
   },
   skipShoe: {
+    mostTimes: 4,
     draw: (chance) => ({ by: chance.between(0, 2) }),
     make: ({ table }, { by }) => table.skipShoe(by),
   },
@@ -186,6 +185,7 @@ export const MOVES = {
     },
   },
   betAsPlayer: {
+    mostTimes: 4,
     weight: 4,
     draw: (chance) => ({ copy: chance.oneIn(2) }),
     make(house, { copy }) {
@@ -222,6 +222,15 @@ export const MOVES = {
       request.answerEdits = add(request.answerEdits, (body) => withChange(body, move));
     },
   },
+  repeatField: {
+    weight: 2,
+    draw: (chance) => ({ field: chance.pick(ANSWER_FIELDS), back: chance.between(1, 3) }),
+    make({ wire }, { field, back }, request) {
+      const earlier = wire.flatMap(({ text }) => (text?.includes(`"${field}":`) ? [JSON.parse(text)[field]] : []));
+      const value = earlier.filter((one) => one !== undefined).at(-back);
+      if (value !== undefined) request.answerEdits = add(request.answerEdits, (body) => ({ ...body, [field]: value }));
+    },
+  },
   /** Adds to a round what only a device should: the shoe so far, and the offer and request that fit it. */
   vouch: {
     weight: 2,
@@ -249,7 +258,7 @@ export const MOVES = {
     draw: (chance) => ({
       ms: chance.pick([-400_000, -120_000, -120_000, -9000, -1500, 1500, 120_000]),
       of: chance.pick([["records", "header"], ["records", "header"], ["records"], ["header"]]),
-      ...(chance.oneIn(2) && { step: 0 }),
+      ...(chance.oneIn(2) && { from: 0 }),
     }),
     make({ shiftMs }, { ms, of }) {
       for (const clock of of) shiftMs[clock] = ms;

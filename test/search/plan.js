@@ -38,15 +38,13 @@ function stepOf(chance, dealing, tabs, number) {
   };
 }
 
-function momentOf(chance, dealing, steps) {
+/** A network that fails mends in the end. A house that lies may never stop. */
+function momentOf(chance, dealing, steps, honest) {
   const routes = ["bet", "bet", "bet", "read", "any", "idle", "idle", dealing === "sealed" ? "opening" : "read"];
   const lasts = chance.oneIn(4);
-  return {
-    step: chance.oneIn(4) ? 1 : chance.between(1, steps),
-    steps: lasts ? steps : 1,
-    once: !lasts && chance.oneIn(2),
-    on: chance.pick(routes),
-  };
+  const from = chance.oneIn(4) ? 1 : chance.between(1, steps);
+  const to = lasts ? steps + (honest ? 0 : chance.between(0, 1)) : from;
+  return { from, to, times: !lasts && chance.oneIn(2) ? 1 : undefined, on: chance.pick(routes) };
 }
 
 const weighted = (moves) => moves.flatMap(([name, { weight = 1 }]) => Array(weight).fill(name));
@@ -59,7 +57,7 @@ function movesOf(chance, dealing, steps, honest) {
   const moves = [];
   let moment;
   for (let left = chance.between(1, 5); left > 0; left--) {
-    if (!moment || chance.oneIn(honest ? 2 : 3)) moment = momentOf(chance, dealing, steps);
+    if (!moment || chance.oneIn(honest ? 2 : 3)) moment = momentOf(chance, dealing, steps, honest);
     const name = chance.pick(kinds);
     const only = !honest && chance.oneIn(5) ? chance.pick(["wins", "wins", "loses"]) : undefined;
     moves.push({ name, ...moment, phase: chance.pick(["before", "after"]), only, ...MOVES[name].draw?.(chance) });

@@ -10,6 +10,11 @@ const LONG_MS = 450_000;
 /** After one of these a player stops. */
 const ALARMS = ["VerificationError", "NeedsUpgrade"];
 
+function openBetAt({ table }) {
+  const { bet } = table.state;
+  return bet?.stage === "sent" || bet?.stage === "accepted" ? bet : undefined;
+}
+
 export class Player {
   said = {
     /** Each round that `play` or `resume` gave, and the cards that they showed on the way. */
@@ -32,24 +37,24 @@ export class Player {
   async run() {
     const { plan, house, said } = this;
     await this.#tab(0);
-    house.transferred = 0;
     for (const [at, step] of plan.steps.entries()) {
       await house.beginStep(at + 1);
       await this.#take(step);
       if (said.alarm) return;
     }
-    house.step = Infinity;
+    house.step++;
     await this.#finish();
   }
 
-  /** The house has made its last move. The player lets all that is open come due, and looks once more. */
+  /** The player lets all that is open come due, and looks once more. */
   async #finish() {
-    for (let tries = 0; tries < 3 && !this.said.finished; tries++) {
+    for (let tries = 0; tries < 2 && !this.said.finished; tries++) {
       await this.#resume(await this.#tab(0));
       await this.clock.sleep(LONG_MS);
+      await this.#resume(await this.#tab(0));
       const page = await this.#tab(0);
       const view = await this.#call(page, (table) => table.refresh());
-      this.said.finished = Boolean(view && !page.table.pending && !this.house.table.awaited);
+      this.said.finished = Boolean(view && !openBetAt(page) && !this.house.table.awaited);
     }
   }
 
@@ -116,7 +121,11 @@ export class Player {
       if (accepted) this.said.files.push(accepted);
     };
     const round = await this.#save(page, (table) => action(table, { onCards }));
-    if (round) this.said.rounds.push(round);
+    if (round) this.#note(round);
+  }
+
+  #note(round) {
+    if (!this.said.rounds.includes(round)) this.said.rounds.push(round);
   }
 
   async #save(page, action) {
@@ -135,6 +144,9 @@ export class Player {
     const options = { ...page.options, dealing: terms.dealing, keys: pinned ? KEYS : undefined, allowUntimedBets };
     await this.#attempt(page, async () => {
       page.table = await this.product.openTable(ACCESS, { ...options, retries: 2 });
+      // A shared round can end while no call waits for it, and a frontend then has it from the state.
+      if (terms.chain)
+        page.table.subscribe(({ bet }) => !page.closed && bet?.stage === "settled" && this.#note(bet.result));
     });
     return page;
   }
@@ -155,8 +167,8 @@ export class Player {
     if (page.closed) return;
     call.to = clock.now;
     if (page.table) {
-      const { view, pending, findings = page.table.warnings } = page.table;
-      said.moments.push({ at: clock.now, view, pending, findings });
+      const { view, findings } = page.table.state;
+      said.moments.push({ at: clock.now, view, pending: openBetAt(page), findings });
     }
     return result;
   }

@@ -16,7 +16,27 @@ export function secretIn(beacon, lock) {
 // The rest takes the place of the modules that product.js names.
 const text = (bytes, encoding) => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString(encoding);
 
-export const sha256 = (bytes) => Buffer.from(hash("sha256", bytes, "latin1"), "latin1");
+export const toHex = (bytes) => text(bytes, "hex");
+export const fromHex = (hex) => Buffer.from(hex, "hex");
+export const toBase64Url = (bytes) => text(bytes, "base64url");
+export const toIso = (ms) => new Date(ms).toISOString();
+export function fromBase64Url(encoded) {
+  // Node passes over what a browser refuses.
+  if (encoded.length % 4 === 1 || /[^\w-]/.test(encoded)) atob(encoded);
+  return Buffer.from(encoded, "base64url");
+}
+
+/** Every scenario walks the same key chains, so a key's hash is kept, and the hash of that with it. */
+const keysByText = new Map();
+const hashOfKey = new WeakMap();
+export function sha256(bytes) {
+  if (hashOfKey.has(bytes)) return hashOfKey.get(bytes);
+  const hex = digest(bytes);
+  if (bytes.length !== 32) return fromHex(hex);
+  if (!keysByText.has(hex)) keysByText.set(hex, new Uint8Array(fromHex(hex)));
+  hashOfKey.set(bytes, keysByText.get(hex));
+  return keysByText.get(hex);
+}
 export const sha512 = undefined;
 export const hashes = {};
 export const hmac = (_, key, message) => createHmac("sha256", key).update(message).digest();

@@ -8,7 +8,7 @@ import { build } from "esbuild";
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 
-const SWAPPED = /^@noble\/|\/(bls|timelock)\.ts$/;
+const SWAPPED = /^@noble\/|\/(bls|timelock|encoding)\.ts$/;
 const FROM_THE_DEVICE = {
   "Date.now": "simulated.now",
   "Math.random": "simulated.random",
@@ -24,10 +24,25 @@ const swapping = {
   setup: ({ onResolve }) => onResolve({ filter: SWAPPED }, () => ({ path: here("primitives.js") })),
 };
 
+/** The SDK reads a record many times over. These two pure functions run once for each, unless they throw. */
+const REMEMBERED = [
+  ["shared/fairness/jws.ts", "openRecord", "jws"],
+  ["shared/fairness/verify/check-record.ts", "checkRecord", "crypto, payload"],
+].map(([file, name, parameters]) => ({
+  file,
+  from: `export function ${name}(`,
+  to: `export function ${name}(${parameters}) {
+    const key = ${parameters.split(", ").at(-1)};
+    if (!simulated.memory.has(key)) simulated.memory.set(key, ${name}Anew(${parameters}));
+    return simulated.memory.get(key);
+  }
+  function ${name}Anew(`,
+}));
+
 function planted(file, edits) {
   return edits.reduce(
     (source, { from, to }) => {
-      if (!source.includes(from)) throw new Error(`${file} no longer has "${from}". Update test/search/bugs.js.`);
+      if (!source.includes(from)) throw new Error(`${file} no longer has "${from}". Update the edit in test/search.`);
       return source.replace(from, to);
     },
     readFileSync(here(`../../${file}`), "utf8"),
@@ -60,7 +75,7 @@ export async function loadProduct(edits = []) {
       define: FROM_THE_DEVICE,
       banner: { js: '"use strict"; const simulated = {};' },
       footer: { js: "module.exports = { ...module.exports, simulated };" },
-      plugins: [swapping, planting(edits)],
+      plugins: [swapping, planting([...REMEMBERED, ...edits])],
     });
     return createRequire(import.meta.url)(outfile);
   } finally {

@@ -27,19 +27,26 @@ function printTrace({ house, said }) {
   const seconds = (time) => (time === undefined ? "never" : `${((time - start) / 1000).toFixed(2)} s`);
   for (const { page, route, number, body, sentAt, heardAt, status, code, signed = [] } of house.wire) {
     const asked = route === "bet" ? `${body.round} ${line(body.bets)}` : number || "";
-    const records = signed.map(({ payload: { type, shoe, round, reason = "" } }) => `${type} ${shoe}/${round}${reason}`);
+    const records = signed.map(
+      ({ payload: { type, shoe, round, reason = "" } }) => `${type} ${shoe}/${round}${reason}`,
+    );
     const answer = `${code ?? status ?? ""} ${records.join(", ")}`;
-    console.log(`    ${seconds(sentAt)} page ${pages.indexOf(page)} ${route} ${asked}, heard ${seconds(heardAt)}: ${answer}`);
+    console.log(
+      `    ${seconds(sentAt)} page ${pages.indexOf(page)} ${route} ${asked}, heard ${seconds(heardAt)}: ${answer}`,
+    );
   }
   for (const { name, message } of said.errors) console.log(`    threw ${name}: ${message}`);
-  for (const { code, status, text } of said.moments.at(-1)?.findings ?? []) console.log(`    ${status} ${code}: ${text}`);
+  for (const { code, status, text } of said.moments.at(-1)?.findings ?? [])
+    console.log(`    ${status} ${code}: ${text}`);
 }
 
 async function printFailure(plan, check) {
   const small = await shrink(product, plan, check);
   const played = await play(product, small);
   const { seed, terms, steps, moves, ...rest } = small;
-  console.log(`Seed ${seed}, ${terms.dealing}: ${check}: ${played.violations.find((one) => one.check === check).detail}`);
+  console.log(
+    `Seed ${seed}, ${terms.dealing}: ${check}: ${played.violations.find((one) => one.check === check).detail}`,
+  );
   console.log(`  ${line(rest)}`);
   for (const step of steps) console.log(`  player ${line(step)}`);
   for (const move of moves) console.log(`  house ${line(move)}`);
@@ -69,4 +76,6 @@ for (const [name, number] of Object.entries(totals).sort()) console.log(`${Strin
 for (const [name, seeds] of Object.entries(failures).sort())
   console.log(`${String(seeds.length).padStart(8)}  FAILED ${name}: seeds ${seeds.slice(0, 8).join(" ")}`);
 const each = ((user + system) / 1000 / count).toFixed(1);
-console.log(`Seeds ${from} to ${from + count - 1} ${process.exitCode ? "FAILED" : "passed"}, at ${each} ms of CPU each.`);
+console.log(
+  `Seeds ${from} to ${from + count - 1} ${process.exitCode ? "FAILED" : "passed"}, at ${each} ms of CPU each.`,
+);

@@ -2,6 +2,7 @@
 import { chanceFrom } from "../faults/chance.js";
 import { virtualClock } from "../faults/clock.js";
 import { Device, platform } from "./device.js";
+import { editFiles } from "./edits.js";
 import { House } from "./house.js";
 import { judge } from "./judge.js";
 import { MOVES } from "./moves.js";
@@ -38,12 +39,18 @@ export async function play(product, plan) {
   const house = new House(product, plan, clock, chanceFrom(plan.seed ^ 0x40000000));
   const device = new Device(clock, house);
   Object.assign(product.simulated, platform(clock, chanceFrom(plan.seed ^ 0x20000000), plan.deviceShiftMs));
+  product.simulated.memory = new Map();
   const player = new Player(product, plan, { clock, house, device });
   await clock.run(Promise.race([failed, playEarlierRounds(house, plan.roundsBefore).then(() => player.run())]));
   for (const page of device.pages) page.closed = true;
 
   const said = { ...player.said, offline: await verifyRawAnswers(product, house.wire) };
   const { violations, counts } = judge({ plan, house, pages: device.pages, said });
+  if (plan.honest) {
+    const edited = await editFiles(product, chanceFrom(plan.seed ^ 0x10000000), house, said);
+    violations.push(...edited.violations);
+    counts["files edited"] = edited.count;
+  }
   return { violations, counts, house, said };
 }
 
@@ -51,7 +58,7 @@ export async function play(product, plan) {
 export async function shrink(product, plan, check) {
   const withoutStep = ({ steps, moves }, at) => ({
     steps: steps.toSpliced(at, 1),
-    moves: moves.map((move) => (move.step > at + 1 ? { ...move, step: move.step - 1 } : move)),
+    moves: moves.map((move) => ({ ...move, from: move.from - (move.from > at + 1), to: move.to - (move.to > at) })),
   });
   const smaller = [
     ...plan.moves.map((_, at) => ({ moves: plan.moves.toSpliced(at, 1) })),
