@@ -42,7 +42,7 @@ export const FUNCTION_BUILD = {
   target: "node20",
   mainFields: ["module", "main"],
   alias: {
-    "@aws-sdk/credential-provider-node": fileURLToPath(new URL("../functions/live/credentials.ts", import.meta.url)),
+    "@aws-sdk/credential-provider-node": fileURLToPath(new URL("../functions/aws/credentials.ts", import.meta.url)),
   },
   // Only the SDK's browser build would load the first, and only a streaming call the second.
   external: ["bowser", "@smithy/core/event-streams"],

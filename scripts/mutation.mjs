@@ -12,9 +12,9 @@ const PARTS = {
   core: { mutate: ["shared/{rules,fairness,table}/**/*.ts"], tests: "test/{rules,fairness,table}/*.test.js" },
   money: {
     mutate: [
-      "functions/table/{commit,pay,catch-up}.ts",
-      "functions/player/{bet,bet-answer}.ts",
-      "functions/{wallet,partner/transfers,background/money}.ts",
+      "functions/table/{commit,catch-up}.ts",
+      "functions/wallet/*.ts",
+      "functions/{play/bet,sessions/transfers}.ts",
     ],
     tests: "test/money/*.test.js",
   },

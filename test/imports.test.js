@@ -65,7 +65,7 @@ test("no source files import each other in a circle, even for types", () => {
 test.each([
   ["shared/a.ts", 'import { hash } from "node:crypto";'],
   ["shared/a.ts", "const now = Date.now();"],
-  ["shared/a.ts", 'import type { App } from "../functions/ports.ts";'],
+  ["shared/a.ts", 'import type { App } from "../functions/runtime/ports.ts";'],
   ["functions/a.ts", 'await import("../clients/sdk/index.ts");'],
   ["infra/a.ts", 'export * from "./local/server.ts";'],
   ["clients/cli/a.ts", 'import "../../infra/local/server.ts";'],

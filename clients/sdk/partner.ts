@@ -16,7 +16,7 @@ import type {
 } from "../../shared/contract/partner-answers.ts";
 import type {
   DailyQuery,
-  RecordsQuery,
+  RowsQuery,
   SessionRequest,
   SessionsQuery,
   StopRequest,
@@ -32,7 +32,7 @@ export interface PartnerOptions extends Omit<TransportOptions, "renewToken"> {
   apiKey: string;
 }
 
-export type RecordsFilter = Omit<RecordsQuery, "format">;
+export type RecordsFilter = Omit<RowsQuery, "format">;
 export type DailyFilter = Omit<DailyQuery, "format">;
 
 /** A player's id may also be given as a whole number. */

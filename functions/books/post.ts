@@ -3,14 +3,12 @@
 import { present } from "../../shared/assert.ts";
 import { betEntries } from "../../shared/rules/settle.ts";
 import { type Dealt, type Entry, type Event, eventsOf, type Terms } from "../../shared/table/state.ts";
-import type { App } from "../ports.ts";
-import { saveDeparture } from "../store/departures.ts";
-import type { Logged } from "../store/log.ts";
-import { indexEntry } from "../store/lookup.ts";
+import type { App } from "../runtime/ports.ts";
+import { count, gauge } from "../runtime/telemetry.ts";
+import { indexEntry, saveDeparture } from "../sessions/lookups.ts";
 import type { Table } from "../table/commit.ts";
-import { count, gauge } from "../telemetry.ts";
-import { saveRow } from "./row-index.ts";
-import { rowsOf } from "./rows.ts";
+import type { Logged } from "../table/log.ts";
+import { rowsOf, saveRow } from "./rows.ts";
 
 /** Scaled by the sum of the bets' deviations, which no correlation between them can exceed. */
 function returnSurplus({ odds }: Terms, { seats }: Dealt): number {

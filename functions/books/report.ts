@@ -1,12 +1,11 @@
 // The daily report, in any time zone.
 import type { DailyRow } from "../../shared/contract/partner-answers.ts";
 import { toIso } from "../../shared/fairness/encoding.ts";
-import { Refused } from "../failures.ts";
-import type { Ports } from "../ports.ts";
-import type { Progress } from "./freshness.ts";
-import { QUARTER_MS, quarterOf, quarterTotals } from "./quarters.ts";
-import { roundsByShard } from "./row-index.ts";
-import { type Addend, Totals } from "./totals.ts";
+import { Refused } from "../runtime/failures.ts";
+import type { Ports } from "../runtime/ports.ts";
+import type { Progress } from "./progress.ts";
+import { roundsByShard } from "./rows.ts";
+import { type Addend, QUARTER_MS, quarterOf, quarterTotals, Totals } from "./totals.ts";
 
 export const DAY_MS = 86_400_000;
 /** How long a report may spend on rows that no tally has added up yet. */

@@ -1,10 +1,10 @@
 // One session's rows come straight from its table's log, which saves a third copy of every row.
 import { toIso } from "../../shared/fairness/encoding.ts";
 import { type Entry, seatOf, type TableState } from "../../shared/table/state.ts";
-import type { Ports } from "../ports.ts";
-import { entriesFrom, positionAfter } from "../store/log.ts";
-import { stateBefore } from "../store/log-search.ts";
+import type { Ports } from "../runtime/ports.ts";
 import type { Table } from "../table/commit.ts";
+import { entriesFrom, positionAfter } from "../table/log.ts";
+import { stateBefore } from "../table/search.ts";
 import { type Keyed, type Rows, rowKey, rowsOf } from "./rows.ts";
 
 const MAX_ENTRIES_A_PAGE = 5000;

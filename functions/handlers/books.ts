@@ -1,4 +1,4 @@
-import { booksHandler } from "../background/books.ts";
-import { livePorts } from "../live/ports.ts";
+import { livePorts } from "../aws/ports.ts";
+import { booksHandler } from "../books/worker.ts";
 
 export const handler = booksHandler(livePorts());

@@ -1,5 +1,5 @@
-import { demoApi } from "../demo.ts";
-import { httpHandler } from "../http/api.ts";
-import { livePorts } from "../live/ports.ts";
+import { livePorts } from "../aws/ports.ts";
+import { demoApi } from "../play/demo.ts";
+import { httpHandler } from "../runtime/http.ts";
 
 export const handler = httpHandler(livePorts(), demoApi);

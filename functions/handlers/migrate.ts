@@ -1,4 +1,4 @@
-import { livePorts } from "../live/ports.ts";
+import { livePorts } from "../aws/ports.ts";
 import { migrationHandler } from "../migrations/run.ts";
 
 export const handler = migrationHandler(livePorts());

@@ -1,4 +1,4 @@
-import { moneyHandler } from "../background/money.ts";
-import { livePorts } from "../live/ports.ts";
+import { livePorts } from "../aws/ports.ts";
+import { moneyHandler } from "../wallet/worker.ts";
 
 export const handler = moneyHandler(livePorts());

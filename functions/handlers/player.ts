@@ -1,5 +1,5 @@
-import { httpHandler } from "../http/api.ts";
-import { livePorts } from "../live/ports.ts";
-import { playerApi } from "../player/api.ts";
+import { livePorts } from "../aws/ports.ts";
+import { playerApi } from "../player-api.ts";
+import { httpHandler } from "../runtime/http.ts";
 
 export const handler = httpHandler(livePorts(), playerApi);

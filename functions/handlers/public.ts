@@ -1,5 +1,5 @@
-import { httpHandler } from "../http/api.ts";
-import { livePorts } from "../live/ports.ts";
-import { publicApi } from "../public.ts";
+import { livePorts } from "../aws/ports.ts";
+import { publicApi } from "../public-api.ts";
+import { httpHandler } from "../runtime/http.ts";
 
 export const handler = httpHandler(livePorts(), publicApi);

@@ -1,4 +1,4 @@
-import { livePorts } from "../live/ports.ts";
-import { opsHandler } from "../ops/handler.ts";
+import { livePorts } from "../aws/ports.ts";
+import { opsHandler } from "../ops-api.ts";
 
 export const handler = opsHandler(livePorts(), { readOnly: true });

@@ -1,5 +1,5 @@
-import { dispatcherHandler } from "../background/dispatch.ts";
-import { livePorts } from "../live/ports.ts";
-import { sqsSender } from "../live/queues.ts";
+import { livePorts } from "../aws/ports.ts";
+import { sqsSender } from "../aws/queues.ts";
+import { dispatcherHandler } from "../sweeper.ts";
 
 export const handler = dispatcherHandler(livePorts(), sqsSender());

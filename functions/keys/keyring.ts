@@ -1,19 +1,19 @@
 // The secret is a JSON object. Field `N` holds version N's random text, from which its three keys derive,
 // and `N.activeAt` and `N.revokedAt` are times. No version is ever removed, since old records need it.
-import { createPrivateKey, createPublicKey, hkdfSync, type KeyObject } from "node:crypto";
+import { createHmac, createPrivateKey, createPublicKey, hash, hkdfSync, type KeyObject } from "node:crypto";
 import { assert, present } from "../../shared/assert.ts";
 import type { Jwk } from "../../shared/contract/records.ts";
+import type { Hashing } from "../../shared/fairness/hashing.ts";
 import { keyId } from "../../shared/fairness/jws.ts";
-import { cached } from "../cache.ts";
-import type { Ports } from "../ports.ts";
-import { hashing } from "./hashing.ts";
+import { cached } from "../runtime/cache.ts";
+import type { Ports } from "../runtime/ports.ts";
 
 export interface Key {
   version: number;
   activeAt?: string;
   jwk: Jwk;
   signing: KeyObject;
-  sealing: Buffer;
+  encryption: Buffer;
   tokens: Buffer;
 }
 
@@ -49,7 +49,7 @@ export function keyringFrom(fields: Record<string, string>): Keyring {
       activeAt: fields[`${version}.activeAt`],
       jwk: { kty: "OKP", crv: "Ed25519", x, kid: keyId(hashing, x), alg: "EdDSA", use: "sig", revokedAt },
       signing,
-      sealing: derive("sealing"),
+      encryption: derive("sealing"),
       tokens: derive("tokens"),
     };
   });
@@ -75,3 +75,9 @@ export function activeKey(keyring: Keyring, now: number): Key {
 export function publicKeys(keyring: Keyring): Jwk[] {
   return keyring.map(({ jwk }) => jwk);
 }
+
+export const hashing: Hashing = {
+  // Asked for as a Buffer, each digest of the key chain would get an allocation that costs as much as the hash.
+  sha256: (bytes) => Buffer.from(hash("sha256", bytes, "binary"), "binary"),
+  hmac: (key, message) => createHmac("sha256", key).update(message).digest(),
+};

@@ -1,7 +1,7 @@
 // A player's token is `fst_<key version>.<grant>.<HMAC>`, so checking it costs no read.
 import { createHmac, timingSafeEqual } from "node:crypto";
-import { refuse } from "../failures.ts";
-import type { Ports } from "../ports.ts";
+import { refuse } from "../runtime/failures.ts";
+import type { Ports } from "../runtime/ports.ts";
 import { activeKey, type Key, type Keyring, loadKeyring } from "./keyring.ts";
 
 export interface Grant {

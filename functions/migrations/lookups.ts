@@ -1,10 +1,10 @@
 // Format 1 has nothing by which to list a table's sessions, or to find it from a transaction id.
 import type { TableRef } from "../../shared/table/state.ts";
-import type { Ports } from "../ports.ts";
-import { entriesFrom, positionAfter } from "../store/log.ts";
-import { indexEntry } from "../store/lookup.ts";
-import { listed } from "../store/register.ts";
-import { loadTerms } from "../store/terms.ts";
+import type { Ports } from "../runtime/ports.ts";
+import { indexEntry } from "../sessions/lookups.ts";
+import { entriesFrom, positionAfter } from "../table/log.ts";
+import { listed } from "../table/register.ts";
+import { loadTerms } from "../table/terms.ts";
 import type { Steps } from "./progress.ts";
 
 const TABLES_AT_ONCE = 25;

@@ -1,6 +1,6 @@
 // Format 2 has a session's metadata in the clear. A session that never got its seat is in no list, so this scans.
-import type { Item, Key, Ports } from "../ports.ts";
-import { claimItem, type StoredClaim } from "../store/claims.ts";
+import type { Item, Key, Ports } from "../runtime/ports.ts";
+import { claimItem, type StoredClaim } from "../sessions/claims.ts";
 import type { Steps } from "./progress.ts";
 
 const BATCH = 50;

@@ -1,14 +1,14 @@
 // How far each migration has come, and what a route does until it has ended.
 import { ITEM_FORMAT } from "../../shared/contract/storage.ts";
-import { Refused } from "../failures.ts";
-import type { Ports } from "../ports.ts";
-import { loadPartner, type MigrationName, type Partner } from "../store/partners.ts";
+import { loadPartner, type MigrationName, type Partner } from "../partners/partners.ts";
+import { Refused } from "../runtime/failures.ts";
+import type { Ports } from "../runtime/ports.ts";
 
 /** It yields a position after each batch, from which a later run goes on. Doing a batch again changes nothing. */
 export type Steps = AsyncGenerator<string, void>;
 
-export function isMigrated({ home }: Ports, { profile, migrated }: Partner, name: MigrationName): boolean {
-  return profile.firstFormat === ITEM_FORMAT || (migrated?.home === home && migrated.at[name] === true);
+export function isMigrated({ storeId }: Ports, { profile, migrated }: Partner, name: MigrationName): boolean {
+  return profile.firstFormat === ITEM_FORMAT || (migrated?.home === storeId && migrated.at[name] === true);
 }
 
 /** For an answer that would lack the items which are still to be migrated. */

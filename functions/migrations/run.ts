@@ -2,11 +2,11 @@
 import type { MiddyfiedHandler } from "@middy/core";
 import { timeoutSeconds } from "../../shared/contract/settings.ts";
 import { ITEM_FORMAT } from "../../shared/contract/storage.ts";
-import type { App, Item, Key, Ports } from "../ports.ts";
-import { findHome } from "../store/home.ts";
-import { allPartners, type MigrationName, type Partner, type Progress, partnerKey } from "../store/partners.ts";
-import { readOne } from "../store/read.ts";
-import { type AppContext, count, logFault, observed } from "../telemetry.ts";
+import { allPartners, type MigrationName, type Partner, type Progress, partnerKey } from "../partners/partners.ts";
+import { readOne } from "../runtime/paging.ts";
+import type { App, Item, Key, Ports } from "../runtime/ports.ts";
+import { identifyStore } from "../runtime/store-id.ts";
+import { type AppContext, count, logFault, observed } from "../runtime/telemetry.ts";
 import { writeLookups } from "./lookups.ts";
 import { encryptMetadata } from "./metadata.ts";
 import { isMigrated, type Steps } from "./progress.ts";
@@ -37,7 +37,9 @@ async function save(app: App, place: Key, read: Item | undefined, data: Progress
 
 async function progressAt(app: App, place: Key): Promise<Item<Progress> | undefined> {
   const read = await readOne<Progress>(app, place.pk, place.sk);
-  return read?.data.home === app.home ? read : save(app, place, read, { home: app.home, since: app.now(), at: {} });
+  return read?.data.home === app.storeId
+    ? read
+    : save(app, place, read, { home: app.storeId, since: app.now(), at: {} });
 }
 
 /** True if the migration has ended. */
@@ -75,7 +77,7 @@ async function tasks(app: App): Promise<Task[]> {
 export function migrationHandler(ports: Ports): MiddyfiedHandler<unknown, object, Error, AppContext> {
   return observed<unknown, object>(ports).handler(async (_event, context) => {
     const { app } = context;
-    await findHome(app);
+    await identifyStore(app);
     const since = (await progressAt(app, OF_THE_STORE))?.data.since ?? app.now();
     const settled = app.settings.local || app.now() - since >= SETTLE_MS;
     const hasTime = (): boolean => settled && context.getRemainingTimeInMillis() > LAST_BATCH_MS;

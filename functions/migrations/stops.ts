@@ -3,11 +3,11 @@
 import { hash } from "node:crypto";
 import type { Stop } from "../../shared/contract/partner-answers.ts";
 import { ITEM_FORMAT } from "../../shared/contract/storage.ts";
-import { cached } from "../cache.ts";
-import type { Item, Ports } from "../ports.ts";
-import { PARTNER_MAX_AGE_MS, partnerKey } from "../store/partners.ts";
-import { readOne, readUpTo } from "../store/read.ts";
-import { addToHistory, historyOf, isSameSwitch, type Switch, saveSwitch } from "../store/switches.ts";
+import { PARTNER_MAX_AGE_MS, partnerKey } from "../partners/partners.ts";
+import { cached } from "../runtime/cache.ts";
+import { readOne, readUpTo } from "../runtime/paging.ts";
+import type { Item, Ports } from "../runtime/ports.ts";
+import { addToHistory, historyOf, isSameSwitch, type Switch, saveSwitch } from "../stops/switches.ts";
 import type { Steps } from "./progress.ts";
 
 /** With `cut`, only the history has the whole reason. */

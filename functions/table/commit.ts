@@ -3,15 +3,14 @@ import { present } from "../../shared/assert.ts";
 import { type Command, type Decision, decide } from "../../shared/table/decide.ts";
 import type { Context } from "../../shared/table/draft.ts";
 import { type Entry, type Event, isFrozenIn, type TableRef, type Terms } from "../../shared/table/state.ts";
-import { Refused, refuse, Unavailable } from "../failures.ts";
-import { hashing } from "../keys/hashing.ts";
-import { type Keyring, loadKeyring } from "../keys/keyring.ts";
-import { vaultFor } from "../keys/sealing.ts";
-import type { App, Ports } from "../ports.ts";
-import { append, lastEntry } from "../store/log.ts";
-import { loadTerms } from "../store/terms.ts";
-import { count } from "../telemetry.ts";
-import { signed } from "./signed.ts";
+import { vaultFor } from "../keys/encryption.ts";
+import { hashing, type Keyring, loadKeyring } from "../keys/keyring.ts";
+import { Refused, refuse, Unavailable } from "../runtime/failures.ts";
+import type { App, Ports } from "../runtime/ports.ts";
+import { count } from "../runtime/telemetry.ts";
+import { append, lastEntry } from "./log.ts";
+import { signed } from "./records.ts";
+import { loadTerms } from "./terms.ts";
 
 /** A table as of one entry, with all that it takes to decide on it or show it. */
 export interface Table {
@@ -46,8 +45,8 @@ export async function loadTable(ports: Ports, ref: TableRef, field = "id"): Prom
   return (await findTable(ports, ref)) ?? refuse("not-found", `There is no table ${ref.id}.`, field);
 }
 
-export function isFrozen({ home }: Ports, { entry }: Table): boolean {
-  return isFrozenIn(home, entry.state);
+export function isFrozen({ storeId }: Ports, { entry }: Table): boolean {
+  return isFrozenIn(storeId, entry.state);
 }
 
 export function statusOf(ports: Ports, table: Table): "open" | "closing" | "closed" | "frozen" {
@@ -57,7 +56,7 @@ export function statusOf(ports: Ports, table: Table): "open" | "closing" | "clos
 export function contextFor(ports: Ports, { ref, terms, keyring }: Omit<Table, "entry">, notBefore = 0): Context {
   // Functions' clocks differ a little, and a log's times must not go back.
   const now = Math.max(ports.now(), notBefore);
-  return { now, home: ports.home, table: ref.id, terms, hashing, vault: vaultFor(ports, keyring, ref) };
+  return { now, storeId: ports.storeId, table: ref.id, terms, hashing, vault: vaultFor(ports, keyring, ref) };
 }
 
 /** Decides without writing, and throws a refusal. */

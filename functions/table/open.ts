@@ -9,14 +9,14 @@ import { openTable } from "../../shared/table/decide.ts";
 import { termsFrom } from "../../shared/table/format.ts";
 import type { Join } from "../../shared/table/seating.ts";
 import type { Offering, TableRef, Terms } from "../../shared/table/state.ts";
-import { refuse } from "../failures.ts";
 import { loadKeyring } from "../keys/keyring.ts";
-import type { Ports } from "../ports.ts";
-import { append, ttlOf } from "../store/log.ts";
-import { addToCatalog, register } from "../store/register.ts";
-import { saveTerms } from "../store/terms.ts";
+import { refuse } from "../runtime/failures.ts";
+import type { Ports } from "../runtime/ports.ts";
 import { contextFor, findTable, type Table } from "./commit.ts";
-import { signed } from "./signed.ts";
+import { append, ttlOf } from "./log.ts";
+import { signed } from "./records.ts";
+import { addToCatalog, register } from "./register.ts";
+import { saveTerms } from "./terms.ts";
 
 export function newTableId(ports: Ports): string {
   return ports.random(10).toString("hex");

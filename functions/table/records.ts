@@ -1,16 +1,59 @@
-// Turns log entries back into the signed records that one session may see.
+// What a table's entries show to the outside: their signed records, and the ids of their rounds.
+// An entry keeps only its records' signatures, and the records are built again from its events.
+
+import { hash } from "node:crypto";
 import { present } from "../../shared/assert.ts";
 import type { PastRound } from "../../shared/contract/answers.ts";
 import { forfeitAnswer, roundAnswer, voidAnswer } from "../../shared/contract/build-answers.ts";
 import type { Signed } from "../../shared/contract/records.ts";
-import { offerOf } from "../../shared/table/payloads.ts";
-import { type Entry, eventsOf } from "../../shared/table/state.ts";
-import { publicKeys } from "../keys/keyring.ts";
-import { signRecord } from "../keys/signing.ts";
-import type { Ports } from "../ports.ts";
-import { roundEnding } from "../store/log-search.ts";
+import { offerOf, recordsOf } from "../../shared/table/payloads.ts";
+import {
+  type Change,
+  type Entry,
+  eventsOf,
+  type TableRef,
+  type TableState,
+  type Terms,
+} from "../../shared/table/state.ts";
+import { activeKey, type Keyring, publicKeys } from "../keys/keyring.ts";
+import { signatureOf, signRecord, withSignature } from "../keys/signing.ts";
+import type { Ports } from "../runtime/ports.ts";
 import type { Table } from "./commit.ts";
-import { recordsFor } from "./signed.ts";
+import { roundEnding } from "./search.ts";
+
+interface Signer {
+  ref: TableRef;
+  terms: Terms;
+  keyring: Keyring;
+}
+
+/** Spares the request that wrote an entry from building its records twice. */
+const justSigned = new WeakMap<Entry, { session?: string; record: Signed }[]>();
+
+export function signed({ ref, terms, keyring }: Signer, change: Change): Entry {
+  const key = activeKey(keyring, change.at);
+  const records = recordsOf(ref.id, terms, change).map(({ session, payload }) => ({
+    session,
+    record: signRecord(key, payload),
+  }));
+  const entry = { ...change, kid: key.jwk.kid, signatures: records.map(({ record }) => signatureOf(record)) };
+  justSigned.set(entry, records);
+  return entry;
+}
+
+/** Those that one session may see. */
+export function recordsFor({ ref, terms }: Signer, entry: Entry, session: string): Signed[] {
+  const isVisible = (addressed: { session?: string }): boolean => (addressed.session ?? session) === session;
+  const own = justSigned.get(entry);
+  if (own) return own.filter(isVisible).map(({ record }) => record);
+  return recordsOf(ref.id, terms, entry).flatMap((addressed, at) =>
+    isVisible(addressed)
+      ? withSignature(entry.kid, addressed.payload, present(entry.signatures[at], "a signature"))
+      : [],
+  );
+}
+
+// Turns log entries back into the signed records that one session may see.
 
 /** The offer that stood after an entry. It is signed on demand, with the entry's key, and so always alike. */
 export function offerAfter({ ref, terms, keyring }: Table, entry: Entry): Signed {
@@ -37,4 +80,18 @@ export async function recall(ports: Ports, table: Table, round: number, session:
   const atHand = events.some((event) => "seats" in event && event.spot.round === round);
   const entry = atHand ? table.entry : await roundEnding(ports, table.ref, round);
   return pastRound(table, entry, session);
+}
+
+// The name of one seat's round: `<table>-<round>-<tag>`. It is never stored, so every table has one for every round.
+
+/**
+ * The table and the round say where in the log to look. The tag has the session, since a seat can change hands within
+ * a round, and the partner and the table's nonce, since a table's id can repeat. Any state of the table will do.
+ */
+export function roundIdOf(
+  { partner, id }: TableRef,
+  { nonce }: Pick<TableState, "nonce">,
+  { session, round }: { session: string; round: number },
+): string {
+  return `${id}-${round}-${hash("sha256", JSON.stringify([partner, nonce, session])).slice(0, 16)}`;
 }

@@ -23,7 +23,7 @@ export const BooksJob = z.discriminatedUnion("type", [
     type: z.literal("post"),
     partner,
     shard,
-    sentAt: z._default(z.number(), Date.now),
+    sentAt: z._default(z.number(), Number.MAX_SAFE_INTEGER),
     first: z.string(),
     last: z.string(),
   }),

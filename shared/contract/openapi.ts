@@ -109,7 +109,13 @@ function problems({ caller, input: { path, query, body } = {}, docs }: Documente
     };
   };
   const responses = Object.fromEntries([...statuses].map((status) => [status, response(status)]));
-  return { 429: { description: "The gateway is throttling requests. The body is not a problem." }, ...responses };
+  return {
+    429: {
+      description:
+        "Send it again after Retry-After. A seat past its allowance gets a problem with the code `unavailable`. The gateway's own answer is not a problem.",
+    },
+    ...responses,
+  };
 }
 
 function operation(name: string, route: Documented): object {

@@ -84,7 +84,7 @@ export const StopRequest = z.strictObject({
   /** For a stop: when it lapses. */
   until: z.optional(z.iso.datetime({ offset: true, error: "Expected an ISO 8601 time with its zone" })),
 });
-export const RecordsQuery = z.strictObject({
+export const RowsQuery = z.strictObject({
   from: Instant,
   to: Instant,
   player: z.optional(PlayerId),
@@ -108,7 +108,7 @@ export type SessionRequest = z.infer<typeof SessionRequest>;
 export type TransferRequest = z.infer<typeof TransferRequest>;
 export type TableRequest = z.infer<typeof TableRequest>;
 export type StopRequest = z.infer<typeof StopRequest>;
-export type RecordsQuery = z.infer<typeof RecordsQuery>;
+export type RowsQuery = z.infer<typeof RowsQuery>;
 export type TablesQuery = z.infer<typeof TablesQuery>;
 export type SessionsQuery = z.infer<typeof SessionsQuery>;
 export type DailyQuery = z.infer<typeof DailyQuery>;

@@ -45,7 +45,7 @@ export interface Decision {
 }
 
 export function decide(before: TableState, command: Command, context: Context): Decision {
-  if (isFrozenIn(context.home, before) && command.type !== "reconcile") {
+  if (isFrozenIn(context.storeId, before) && command.type !== "reconcile") {
     return { refusal: refusal("table-frozen", "This table will not deal again. Ops will settle it with the partner.") };
   }
   if (before.expiresAt !== undefined && context.now >= before.expiresAt) {
@@ -87,7 +87,7 @@ export function openTable(
 ): Change {
   const state: TableState = {
     ...fixed,
-    home: context.home,
+    home: context.storeId,
     seq: 1,
     round: 1,
     shoe: newShoe(context, 1, 1),

@@ -3,18 +3,18 @@ import type { Event, TableState, Terms } from "./state.ts";
 
 /** The house's seeds, which live only encrypted. */
 export interface Vault {
-  create(shoe: number): { seed: Uint8Array; sealed: string };
-  open(shoe: number, sealed: string): Uint8Array;
+  create(shoe: number): { seed: Uint8Array; encrypted: string };
+  open(shoe: number, encrypted: string): Uint8Array;
   /** 16 random bytes in hex. */
   nonce(): string;
-  /** The key that sealed it may have leaked. */
-  exposed(sealed: string): boolean;
+  /** The key that encrypted it may have leaked. */
+  exposed(encrypted: string): boolean;
 }
 
 /** Everything outside the table's state that a decision may use. */
 export interface Context {
   now: number;
-  home: string;
+  storeId: string;
   /** The table's id. */
   table: string;
   terms: Terms;

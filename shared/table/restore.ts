@@ -22,7 +22,7 @@ export function reconcile(
   { agreements, beacon }: { agreements: Agreement[]; beacon?: Beacon },
 ): Refusal | undefined {
   const { state, terms } = draft;
-  if (state.home === draft.home) return refusal("forbidden", "The table is not frozen.", "table");
+  if (state.home === draft.storeId) return refusal("forbidden", "The table is not frozen.", "table");
   if (acceptedSeal(state)) {
     useBeacon(draft, beacon);
     if (acceptedSeal(state))
@@ -50,5 +50,5 @@ export function reconcile(
   }
   releaseSeats(draft);
   if (state.status !== "closed") endShoe(draft, "restored");
-  state.home = draft.home;
+  state.home = draft.storeId;
 }

@@ -10,9 +10,17 @@ import type { Context, Draft } from "./draft.ts";
 import { type Shoe, spotOf, type TableState } from "./state.ts";
 
 export function newShoe({ vault, hashing, terms }: Context, number: number, firstRound: number): Shoe {
-  const { seed, sealed } = vault.create(number);
+  const { seed, encrypted } = vault.create(number);
   const commitment = toHex(keyAt(hashing, seed, 0));
-  return { number, firstRound, coup: 1, commitment, remaining: fullShoe(terms.game.decks), results: "", sealed };
+  return {
+    number,
+    firstRound,
+    coup: 1,
+    commitment,
+    remaining: fullShoe(terms.game.decks),
+    results: "",
+    sealed: encrypted,
+  };
 }
 
 export function hasUndecidedBet({ betting, seats }: TableState): boolean {

@@ -70,7 +70,7 @@ export interface Shoe {
   commitment: string;
   remaining: Remaining;
   results: string;
-  /** The encrypted seed. */
+  /** The encrypted seed, at every kind of table. */
   sealed: string;
   /** The shoe ends for this reason as soon as no bet is undecided. */
   ending?: RevealReason;
@@ -302,6 +302,6 @@ export function isFinished(state: TableState): boolean {
 }
 
 /** A restored copy. One that was finished before the backup has nothing to reconcile. */
-export function isFrozenIn(home: string, state: TableState): boolean {
-  return state.home !== home && !isFinished(state);
+export function isFrozenIn(storeId: string, state: TableState): boolean {
+  return state.home !== storeId && !isFinished(state);
 }

@@ -2,7 +2,7 @@
 import { DynamoDB } from "@aws-sdk/client-dynamodb";
 import { SecretsManager } from "@aws-sdk/client-secrets-manager";
 import { SQS } from "@aws-sdk/client-sqs";
-import { dynamoItems } from "../../functions/live/items.ts";
+import { dynamoItems } from "../../functions/aws/items.ts";
 import { standInBeacon } from "../../infra/local/beacon.ts";
 import { DataFolder } from "../../infra/local/data-folder.ts";
 import { listen, serverFor } from "../../infra/local/http.ts";

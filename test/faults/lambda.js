@@ -40,7 +40,7 @@ export function lambda({ product, clock, chance, net, store, outside, queues, ga
     };
     const ports = {
       settings,
-      home: "home",
+      storeId: "home",
       store: { name: "store", createdAt: () => aws(() => 0) },
       inSource: (stack) => stack,
       items: {

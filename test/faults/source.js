@@ -1,13 +1,13 @@
 // What the simulator takes from the product.
 
-import { booksHandler } from "../../functions/background/books.ts";
-import { dispatcherHandler } from "../../functions/background/dispatch.ts";
-import { moneyHandler } from "../../functions/background/money.ts";
-import { httpHandler } from "../../functions/http/api.ts";
-import { opsHandler } from "../../functions/ops/handler.ts";
-import { partnerApi } from "../../functions/partner/api.ts";
-import { playerApi } from "../../functions/player/api.ts";
-import { publicApi } from "../../functions/public.ts";
+import { booksHandler } from "../../functions/books/worker.ts";
+import { opsHandler } from "../../functions/ops-api.ts";
+import { partnerApi } from "../../functions/partner-api.ts";
+import { playerApi } from "../../functions/player-api.ts";
+import { publicApi } from "../../functions/public-api.ts";
+import { httpHandler } from "../../functions/runtime/http.ts";
+import { dispatcherHandler } from "../../functions/sweeper.ts";
+import { moneyHandler } from "../../functions/wallet/worker.ts";
 
 export const HANDLERS = {
   public: (ports) => httpHandler(ports, publicApi),
@@ -18,8 +18,8 @@ export const HANDLERS = {
   books: booksHandler,
   ops: opsHandler,
 };
-export { Unavailable } from "../../functions/failures.ts";
-export { hashing } from "../../functions/keys/hashing.ts";
+export { hashing } from "../../functions/keys/keyring.ts";
+export { Unavailable } from "../../functions/runtime/failures.ts";
 export { Ledger } from "../../infra/local/wallet/ledger.ts";
 export { loadGames } from "../../shared/contract/game-file.ts";
 export { BATCH_SIZE, DELIVERY } from "../../shared/contract/jobs.ts";

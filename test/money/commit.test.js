@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import { Unavailable } from "../../functions/failures.ts";
+import { Unavailable } from "../../functions/runtime/failures.ts";
 import { DOWN, scenario } from "./house.js";
 
 const chips = { partner: "transfer" };

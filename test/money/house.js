@@ -1,6 +1,6 @@
 // The fault simulator's world without its dice: each test says what fails, and when. Time is virtual, so they are quick.
 import { expect, test } from "vitest";
-import { shardOf } from "../../functions/store/register.ts";
+import { shardOf } from "../../functions/table/register.ts";
 import { sealedBet } from "../faults/sealed-player.js";
 import * as source from "../faults/source.js";
 import { newWorld } from "../faults/world.js";

@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import { Unavailable } from "../../functions/failures.ts";
+import { Unavailable } from "../../functions/runtime/failures.ts";
 import { DOWN, EVENTS_URL, scenario } from "./house.js";
 
 const players = (calls) => calls.map(({ body }) => body.player);

@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import { Unavailable } from "../../functions/failures.ts";
+import { Unavailable } from "../../functions/runtime/failures.ts";
 import { DOWN, EVENTS_URL, scenario, TIMED_OUT } from "./house.js";
 
 /** Tables that one job covers, each owing one credit that is due. The first has owed longest. */

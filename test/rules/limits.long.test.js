@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, it } from "vitest";
 import { runBatch } from "../../clients/cli/simulate/batch.ts";
 import { reportOf } from "../../clients/cli/simulate/report.ts";
-import { hashing } from "../../functions/keys/hashing.ts";
+import { hashing } from "../../functions/keys/keyring.ts";
 import { bestReturn } from "../../shared/rules/bet-sets.ts";
 import { BET_NAMES, pairsOf, scoreOf } from "../../shared/rules/bets.ts";
 import { BUILT_IN_GAMES, PUNTO_BANCO } from "../../shared/rules/built-in-games.ts";

@@ -7,8 +7,8 @@ import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { gzipSync } from "node:zlib";
 import { afterAll, afterEach, beforeAll, expect, test, vi } from "vitest";
-import { shortBackoff } from "../../functions/live/aws-client.ts";
-import { request } from "../../functions/live/request.ts";
+import { shortBackoff } from "../../functions/aws/client.ts";
+import { request } from "../../functions/aws/request.ts";
 import { judgeReply, WALLET_TIMEOUT_MS } from "../../shared/contract/wallet-reply.ts";
 
 setFlagsFromString("--expose-gc");

@@ -88,7 +88,7 @@ export class House {
       timelock,
     });
     this.vault = {
-      create: (shoe) => ({ seed: this.seedOf(shoe), sealed: `sealed-${shoe}` }),
+      create: (shoe) => ({ seed: this.seedOf(shoe), encrypted: `sealed-${shoe}` }),
       open: (_shoe, sealed) => this.seedOf(sealed.slice("sealed-".length)),
       nonce: () => digest("md5", `nonce ${this.nonces++}`).toString("hex"),
       exposed: (sealed) => this.exposed.has(sealed),
@@ -99,7 +99,14 @@ export class House {
   }
 
   get context() {
-    return { now: this.now, home: this.home, table: "t", terms: this.terms, hashing: nodeHashing, vault: this.vault };
+    return {
+      now: this.now,
+      storeId: this.home,
+      table: "t",
+      terms: this.terms,
+      hashing: nodeHashing,
+      vault: this.vault,
+    };
   }
 
   get table() {

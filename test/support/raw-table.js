@@ -14,7 +14,7 @@ const UNSIGNED = {
   "x-amz-date": "20200101T000000Z",
 };
 
-const DICTIONARY = new URL("../../functions/live/dictionary.json", import.meta.url);
+const DICTIONARY = new URL("../../functions/aws/dictionary.json", import.meta.url);
 const dictionary = Buffer.from(JSON.parse(readFileSync(DICTIONARY)).join(""));
 
 export const dataOf = (item) => JSON.parse(inflateRawSync(Buffer.from(item.data.B, "base64"), { dictionary }));

@@ -12,7 +12,7 @@ const content = (name: SchemaName): object => ({ "application/json": { schema: r
 
 const WALLET_ANSWER = {
   200: {
-    description: `Within 3 s. Of a refusal's reasons, only these reach the player: ${WALLET_CODES.join(", ")}.`,
+    description: `Within 3 s. An \`ok\` counts under any 2xx status. Of a refusal's reasons, only these reach the player: ${WALLET_CODES.join(", ")}.`,
     content: content("WalletAnswer"),
   },
 };

@@ -17,7 +17,7 @@ import {
 } from "../partner-answers.ts";
 import {
   DailyQuery,
-  RecordsQuery,
+  RowsQuery,
   SessionRequest,
   SessionsQuery,
   StopRequest,
@@ -158,7 +158,7 @@ export const PARTNER_ROUTES = servedBy("partner", {
   listRoundRecords: {
     method: "GET",
     path: "/v1/records/rounds",
-    input: { query: RecordsQuery },
+    input: { query: RowsQuery },
     docs: import.meta.lean ?? {
       summary: "List rounds by time, player or session",
       description: RECORDS,
@@ -169,7 +169,7 @@ export const PARTNER_ROUTES = servedBy("partner", {
   listMovements: {
     method: "GET",
     path: "/v1/records/movements",
-    input: { query: RecordsQuery },
+    input: { query: RowsQuery },
     docs: import.meta.lean ?? {
       summary: "List money movements by time, player or session",
       description: RECORDS,

@@ -1,0 +1,89 @@
+import { DailyRow, MovementRow, RoundRow } from "../../shared/contract/partner-answers.ts";
+import { toIso } from "../../shared/fairness/encoding.ts";
+import type { PartnerCall, PartnerReply } from "../partners/auth.ts";
+import { refuse } from "../runtime/failures.ts";
+import { fromCursor, toCursor } from "../runtime/paging.ts";
+import { json, type Reply, text, toCsv } from "../runtime/reply.ts";
+import { noSuchSession, sessionClaim } from "../sessions/claims.ts";
+import { findTable } from "../table/commit.ts";
+import { IN_FLIGHT_MS, progressOf } from "./progress.ts";
+import { DAY_MS, dailyReport } from "./report.ts";
+import { positionIn, ROW_KEY, type Rows, readRows } from "./rows.ts";
+import { sessionRows } from "./session-rows.ts";
+
+type ListCall = PartnerCall<"listRoundRecords" | "listMovements">;
+
+const DEFAULT_LIMIT = 100;
+const MAX_DAYS = 31;
+/** After this a year has five digits, and its times no longer sort as text. */
+const LAST_TIME = Date.parse("9999-12-31T23:59:59.999Z");
+
+interface Page<Row> {
+  rows: Row[];
+  cursor?: string;
+  completeThrough: string;
+}
+
+function asCsv(columns: object, { rows, cursor, completeThrough }: Page<Record<string, unknown>>): Reply<never> {
+  return text("text/csv; charset=utf-8", toCsv(Object.keys(columns), rows), {
+    "fairshoe-complete-through": completeThrough,
+    ...(cursor && { "fairshoe-cursor": cursor }),
+  });
+}
+
+/** A row's key starts with its time, so the bare times as bounds include `from` and leave out `to`. */
+async function pageOf<Kind extends keyof Rows>({ app, who, query }: ListCall, kind: Kind): Promise<Page<Rows[Kind]>> {
+  const { player, session, limit = DEFAULT_LIMIT } = query;
+  const [since, to] = [query.from, query.to].map(
+    (time) => time && toIso(Math.min(Math.max(Date.parse(time), 0), LAST_TIME)),
+  );
+  if (since && to && since > to) refuse("invalid-request", "to: Expected a time after from", "to");
+  const cursor = fromCursor(query.cursor, ROW_KEY);
+  const from = cursor && cursor > (since ?? "") ? cursor : since;
+  if (session === undefined) {
+    const through = toIso((await progressOf(app, who.profile.id)).through);
+    const found = await readRows(app, who.profile.id, kind, { player, from, to, limit: limit + 1 });
+    return {
+      rows: found.slice(0, limit).map(({ row }) => row),
+      cursor: toCursor(found[limit]?.key),
+      completeThrough: through,
+    };
+  }
+  const through = toIso(app.now() - IN_FLIGHT_MS);
+  const claim = await sessionClaim(app, who, session, "session");
+  if ((player ?? claim.request.player) !== claim.request.player) return { rows: [], completeThrough: through };
+  const table =
+    (await findTable(app, { partner: who.profile.id, id: claim.table })) ?? noSuchSession(session, "session");
+  const position = cursor ? positionIn(cursor) : claim.position;
+  const { rows, next } = await sessionRows(app, table, kind, { session, position, from, to, limit });
+  return { rows: rows.map(({ row }) => row), cursor: toCursor(next), completeThrough: through };
+}
+
+export async function listRoundRecords(call: ListCall): PartnerReply<"listRoundRecords"> {
+  const { rows, ...page } = await pageOf(call, "rounds");
+  return call.query.format === "csv" ? asCsv(RoundRow.shape, { rows, ...page }) : json({ rounds: rows, ...page });
+}
+
+export async function listMovements(call: ListCall): PartnerReply<"listMovements"> {
+  const { rows, ...page } = await pageOf(call, "movements");
+  return call.query.format === "csv" ? asCsv(MovementRow.shape, { rows, ...page }) : json({ movements: rows, ...page });
+}
+
+export async function getDailyReport({
+  app,
+  who,
+  query,
+}: PartnerCall<"getDailyReport">): PartnerReply<"getDailyReport"> {
+  const first = Date.parse(query.from);
+  const length = (Date.parse(query.to ?? query.from) - first) / DAY_MS + 1;
+  if (length < 1 || length > MAX_DAYS)
+    refuse("invalid-request", `to: Expected a report of 1 to ${MAX_DAYS} days`, "to");
+  const partner = who.profile.id;
+  const progress = await progressOf(app, partner);
+  const days = Array.from({ length }, (_, at) => toIso(first + at * DAY_MS).slice(0, 10));
+  const rows = await dailyReport(app, { partner, days, timeZone: query.timeZone ?? "UTC" }, progress);
+  const completeThrough = toIso(progress.through);
+  return query.format === "csv"
+    ? asCsv(DailyRow.shape, { rows, completeThrough })
+    : json({ days: rows, completeThrough });
+}

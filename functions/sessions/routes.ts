@@ -1,0 +1,157 @@
+// A partner's routes for its sessions.
+
+import { present } from "../../shared/assert.ts";
+import { pageOptionsIn } from "../../shared/contract/page-options.ts";
+import type { LaunchedSession, Session, SessionPage } from "../../shared/contract/partner-answers.ts";
+import { toIso } from "../../shared/fairness/encoding.ts";
+import { owedTo } from "../../shared/table/payments.ts";
+import { seatOf } from "../../shared/table/state.ts";
+import { type Grant, issueToken, pageUrl } from "../keys/tokens.ts";
+import { requireMigrated } from "../migrations/progress.ts";
+import type { PartnerCall, PartnerReply } from "../partners/auth.ts";
+import { refuse } from "../runtime/failures.ts";
+import { originOf } from "../runtime/http.ts";
+import { fromCursor, toCursor } from "../runtime/paging.ts";
+import { json } from "../runtime/reply.ts";
+import { finishOwed } from "../table/catch-up.ts";
+import { commit, findTable, isFrozen, type Table } from "../table/commit.ts";
+import { listed } from "../table/register.ts";
+import { noSuchSession, sessionClaim } from "./claims.ts";
+import { type Departure, findDeparture, indexEntry, latestStays, STAY_KEY } from "./lookups.ts";
+import { takeSeat } from "./seating.ts";
+import { limitsOf } from "./terms.ts";
+
+type SessionCall = PartnerCall<"getSession" | "putSession" | "closeSession">;
+
+/** `from` is the position in the session's claim, which saves a read where the caller has it. */
+export async function describeSession(
+  { app, who, event }: SessionCall | PartnerCall<"listSessions">,
+  table: Table,
+  id: string,
+  from?: string,
+): Promise<Session> {
+  const { ref, terms, keyring, entry } = table;
+  const seat = seatOf(entry.state, id);
+  let departure: Departure | undefined;
+  if (!seat) {
+    from ??= (await sessionClaim(app, who, id)).position;
+    departure = await findDeparture(app, ref, { session: id, from, shared: terms.dealing === "shared" });
+  }
+  const stay = seat ?? departure ?? noSuchSession(id);
+  const seated = seat?.leaving ? "closing" : "open";
+  const grant: Grant = { partner: ref.partner, table: ref.id, session: id, scope: "read" };
+  const historyToken = issueToken(keyring, app.now(), grant);
+  return {
+    id,
+    player: stay.player,
+    table: ref.id,
+    seat: stay.seat,
+    game: terms.game.id,
+    currency: terms.currency,
+    ...limitsOf(terms),
+    status: departure ? "closed" : isFrozen(app, table) ? "frozen" : seated,
+    balance: stay.balance,
+    owed: owedTo(entry.state, id),
+    recordVersion: terms.recordVersion,
+    dealing: terms.dealing,
+    closedBy: departure?.reason,
+    seed: departure?.seed,
+    historyUrl: pageUrl(originOf(event), grant, historyToken),
+    historyToken,
+  };
+}
+
+async function findSession({ app, who, path: { id } }: SessionCall): Promise<{ table: Table; position: string }> {
+  const { table, position } = await sessionClaim(app, who, id);
+  const found = (await findTable(app, { partner: who.profile.id, id: table })) ?? noSuchSession(id);
+  return { table: await finishOwed(app, found, id), position };
+}
+
+export async function putSession(call: PartnerCall<"putSession">): PartnerReply<"putSession"> {
+  const { app, who, event, path, body } = call;
+  app.noted.session = path.id;
+  const { table, claim, created } = await takeSeat({ app, partner: who, session: path.id, request: body });
+  await indexEntry(app, table);
+  const session = await describeSession(call, table, call.path.id, claim.position);
+  if (session.status !== "open") refuse("session-closed", "Get the session for its final balance, and put a new id.");
+  const expiresAt = app.now() + app.settings.tokenSeconds * 1000;
+  const grant: Grant = { partner: who.profile.id, table: session.table, session: path.id, scope: "play", expiresAt };
+  if (pageOptionsIn(body)) grant.page = true;
+  const token = issueToken(table.keyring, app.now(), grant);
+  const launchUrl = pageUrl(originOf(event), grant, token, body.language);
+  const answer: LaunchedSession = { ...session, token, expiresAt: toIso(expiresAt), launchUrl };
+  return json(answer, created ? 201 : 200);
+}
+
+export async function getSession(call: PartnerCall<"getSession">): PartnerReply<"getSession"> {
+  const { table, position } = await findSession(call);
+  return json(await describeSession(call, table, call.path.id, position));
+}
+
+/** Answers 202 while a bet is undecided, since the balance is not final until then. */
+export async function closeSession(call: PartnerCall<"closeSession">): PartnerReply<"closeSession"> {
+  const { table, position } = await findSession(call);
+  const session = call.path.id;
+  const left = await commit(
+    call.app,
+    table,
+    async ({ entry }) => seatOf(entry.state, session) && { type: "leave", session },
+  );
+  const answer = await describeSession(call, left.table, call.path.id, position);
+  return answer.status === "closed" ? json(answer) : json(answer, 202, { "retry-after": "1" });
+}
+
+type ListCall = PartnerCall<"listSessions">;
+
+/** How many sessions or tables a page looks at. Each takes a few reads. */
+const DEFAULT_LIMIT = 50;
+
+async function tablesById({ app, who }: ListCall, ids: string[]): Promise<Map<string, Table>> {
+  const tables = await Promise.all([...new Set(ids)].map((id) => findTable(app, { partner: who.profile.id, id })));
+  return new Map(tables.flatMap((table) => (table ? [[table.ref.id, table]] : [])));
+}
+
+async function newestFirst(call: ListCall): Promise<SessionPage> {
+  const { app, who, query } = call;
+  const { player, limit = DEFAULT_LIMIT } = query;
+  await requireMigrated(app, who, "lookups");
+  const to = fromCursor(query.cursor, STAY_KEY);
+  const found = await latestStays(app, who.profile.id, { player, to, limit: limit + 1 });
+  const stays = found.slice(0, limit).map(({ data }) => data);
+  const tables = await tablesById(
+    call,
+    stays.map(({ table }) => table),
+  );
+  const sessions = stays.map(({ table, session }) =>
+    describeSession(call, present(tables.get(table), "the session's table"), session),
+  );
+  return { sessions: await Promise.all(sessions), cursor: toCursor(found[limit]?.sk) };
+}
+
+/** From the register, so that finding who is seated does not page through every session there ever was. */
+async function seatedNow(call: ListCall): Promise<SessionPage> {
+  const { app, who, query } = call;
+  const ids: string[] = [];
+  let next: string | undefined;
+  // The register holds every partner's tables, so a cursor must not start the walk among another's.
+  const start = fromCursor(query.cursor, new RegExp(`^\\d\\d#${who.profile.id}#[\\w.:@-]+$`));
+  for await (const { ref, position } of listed(app, "register", who.profile.id, start)) {
+    if (ids.length === (query.limit ?? DEFAULT_LIMIT)) {
+      next = position;
+      break;
+    }
+    ids.push(ref.id);
+  }
+  const tables = await tablesById(call, ids);
+  const sessions = [...tables.values()].flatMap((table) =>
+    table.entry.state.seats.map(({ session }) => describeSession(call, table, session)),
+  );
+  return { sessions: await Promise.all(sessions), cursor: toCursor(next) };
+}
+
+export async function listSessions(call: ListCall): PartnerReply<"listSessions"> {
+  const { player, status } = call.query;
+  const onlySeated = player === undefined && status !== undefined && status !== "closed";
+  const { sessions, cursor } = await (onlySeated ? seatedNow(call) : newestFirst(call));
+  return json({ sessions: sessions.filter((session) => session.status === (status ?? session.status)), cursor });
+}

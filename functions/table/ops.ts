@@ -1,0 +1,148 @@
+// What ops see of a table, and do at one.
+import type { LogLine, OpsInput, OpsResults, TableInfo } from "../../shared/contract/ops.ts";
+import { toIso } from "../../shared/fairness/encoding.ts";
+import { totalOf, totalStake } from "../../shared/rules/settle.ts";
+import { deadlineOf } from "../../shared/table/due.ts";
+import { acceptedSeal } from "../../shared/table/opening.ts";
+import { bettingTimes } from "../../shared/table/payloads.ts";
+import { debtId, debtsOf, isFinished, type Seat, settledBy, transactionId } from "../../shared/table/state.ts";
+import { existingPartner } from "../partners/partners.ts";
+import { refuse } from "../runtime/failures.ts";
+import { fromCursor, toCursor } from "../runtime/paging.ts";
+import type { App, Ports } from "../runtime/ports.ts";
+import { payNow } from "../wallet/pay.ts";
+import { dueBeacon, finishOwed } from "./catch-up.ts";
+import { type Committed, commit, findTable, isFrozen, loadTable, statusOf, type Table, tryOut } from "./commit.ts";
+import { during, entriesFrom, type Logged, POSITION } from "./log.ts";
+import { LIST_POSITION, listed } from "./register.ts";
+
+function openBet({ wager }: Seat, returned?: number): TableInfo["seats"][number]["openBet"] {
+  if (!wager || wager.status === "void") return;
+  const debitId = wager.id && transactionId({ wager: wager.id, type: "debit" });
+  return { amount: totalStake(wager.bets), debitId, sealed: wager.nonce ? { returned } : undefined };
+}
+
+/** Ops and the partner must know this before they can agree on a restored balance. Nothing is written. */
+export async function sealedBetReturns(app: App, table: Table): Promise<number | undefined> {
+  if (!isFrozen(app, table) || !acceptedSeal(table.entry.state)) return;
+  const beacon = await dueBeacon(app, table);
+  const change = tryOut({ ...app, storeId: table.entry.state.home }, table, { type: "catchUp", beacon });
+  const settled = change?.events.flatMap(settledBy)[0];
+  return settled && totalOf(settled.bets, "returned");
+}
+
+export function tableInfo(ports: Ports, table: Table, sealedReturns?: number): TableInfo {
+  const { ref, terms, entry } = table;
+  const { round, seats } = entry.state;
+  const deadline = deadlineOf(entry.state, terms);
+  return {
+    partner: ref.partner,
+    table: ref.id,
+    kind: terms.dealing === "shared" ? "shared" : "private",
+    status: statusOf(ports, table),
+    wallet: terms.wallet,
+    game: terms.game.id,
+    currency: terms.currency,
+    round,
+    lastEntryAt: toIso(entry.at),
+    beaconDueAt: deadline && bettingTimes(terms, deadline).beaconDueAt,
+    seats: seats.map((seat) => ({
+      session: seat.session,
+      player: seat.player,
+      balance: seat.balance,
+      openBet: openBet(seat, sealedReturns),
+    })),
+    owed: debtsOf(entry.state).map((debt) => {
+      const { type, session, player, round, amount, owedAt, tried } = debt;
+      return {
+        transactionId: debtId(debt),
+        type,
+        session,
+        player,
+        round,
+        amount,
+        owedAt: toIso(owedAt),
+        triedAt: tried && toIso(tried.at),
+        cause: tried?.cause,
+      };
+    }),
+  };
+}
+
+type Named = { partner: string; table: string };
+
+/** A full shared table that owes all it can takes about 22 KB, and Lambda answers with at most 6 MB. */
+const TABLES_A_PAGE = 200;
+
+function named(app: App, { partner, table }: Named): Promise<Table> {
+  return loadTable(app, { partner, id: table }, "table");
+}
+
+async function paidUp(app: App, { table }: Committed): Promise<TableInfo> {
+  return tableInfo(app, await payNow(app, table));
+}
+
+export async function listTables(
+  app: App,
+  { partner, cursor }: OpsInput<"listTables">,
+): Promise<OpsResults["listTables"]> {
+  if (partner) await existingPartner(app, partner);
+  const tables: TableInfo[] = [];
+  for await (const { ref, position } of listed(app, "register", partner, fromCursor(cursor, LIST_POSITION))) {
+    if (tables.length === TABLES_A_PAGE) return { tables, cursor: toCursor(position) };
+    const table = await findTable(app, ref);
+    if (table && !isFinished(table.entry.state)) tables.push(tableInfo(app, table, await sealedBetReturns(app, table)));
+  }
+  return { tables };
+}
+
+export async function retryPayments(app: App, input: OpsInput<"retryPayments">): Promise<TableInfo> {
+  const table = await named(app, input);
+  if (isFrozen(app, table)) refuse("table-frozen", "Reconcile the table first.", "table");
+  const only = input.transactionId;
+  if (only && debtsOf(table.entry.state).every((debt) => debtId(debt) !== only)) {
+    refuse("not-found", `The table does not owe ${only}.`, "transactionId");
+  }
+  return tableInfo(app, await payNow(app, table, only));
+}
+
+/** Tries the beacon once more first: a round that can be dealt is dealt, and the void is then refused. */
+export async function voidRound(app: App, input: OpsInput<"voidRound">): Promise<TableInfo> {
+  const table = await finishOwed(app, await named(app, input));
+  return paidUp(app, await commit(app, table, { type: "voidRoundByOps", round: input.round }));
+}
+
+export async function endShoe(app: App, input: Named): Promise<TableInfo> {
+  const table = await named(app, input);
+  const { number } = table.entry.state.shoe;
+  const ended = await commit(app, table, async ({ entry }) =>
+    entry.state.shoe.number === number ? { type: "endShoeByOps" } : undefined,
+  );
+  return tableInfo(app, ended.table);
+}
+
+export async function closeTable(app: App, input: Named): Promise<TableInfo> {
+  return paidUp(app, await commit(app, await finishOwed(app, await named(app, input)), { type: "closeTable" }));
+}
+
+/** Safe to repeat: a table that is already reconciled is left as it is. */
+export async function reconcile(app: App, { agreements, ...input }: OpsInput<"reconcile">): Promise<TableInfo> {
+  const reconciled = await commit(app, await named(app, input), async (now) =>
+    statusOf(app, now) === "closed" ? undefined : { type: "reconcile", agreements, beacon: await dueBeacon(app, now) },
+  );
+  return paidUp(app, reconciled);
+}
+
+/** Keeps a page of the fullest entries inside Lambda's 6 MB answer. */
+const ENTRIES_A_PAGE = 100;
+
+function lineOf({ sk, data: { at, events, state } }: Logged): LogLine {
+  return { position: sk, time: toIso(at), events, state: { ...state, shoe: { ...state.shoe, sealed: undefined } } };
+}
+
+export async function readLog(app: App, input: OpsInput<"readLog">): Promise<OpsResults["readLog"]> {
+  const { ref } = await loadTable(app, { partner: input.partner, id: input.table }, "table");
+  const from = fromCursor(input.cursor, POSITION) ?? during(input.round ?? 0).from;
+  const found = await entriesFrom(app, ref, from, ENTRIES_A_PAGE + 1);
+  return { entries: found.slice(0, ENTRIES_A_PAGE).map(lineOf), cursor: toCursor(found[ENTRIES_A_PAGE]?.sk) };
+}
