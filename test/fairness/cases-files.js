@@ -182,6 +182,23 @@ export const FILES = [
     "convicts",
   ],
   [
+    "a lower balance after a void",
+    bare([
+      won,
+      reveal,
+      { ...nextOffer, type: "void", reason: "timeout", seat: 1, bets: voided.bets, entropy: "a seed" },
+      { ...nextReceipt, round: 3, balance: nextReceipt.balance - 100 },
+    ]),
+    {},
+    "convicts",
+  ],
+  [
+    "a next shoe that starts at the commitment just used",
+    bare([won, { ...reveal, nextCommitment: won.commitment }]),
+    {},
+    "convicts",
+  ],
+  [
     "a next shoe that never states the money put in",
     bare([won, reveal, nextOffer, { ...nextReceipt, funded: undefined }]),
     {},

@@ -52,8 +52,11 @@ function leadsOf(verdict: Reading, remarks: Remark[]): Remark[] {
 
 /** Green needs the house's own signature, since anyone can make up records that agree with each other. */
 function summary(verdict: Reading, leads: Remark[], { from }: KeySource): HTMLElement {
-  const texts = [houseKnewFirst(verdict) && t("meaning.open"), ...leads.map(({ text }) => text)];
   const has = (wanted: Remark["code"]): boolean => leads.some(({ code }) => code === wanted);
+  // The account of a void says all that its warning does, unless that knows what the bet would have returned.
+  const isSaid = (lead: Remark): boolean =>
+    lead.code === "voided" && lead.wouldHaveReturned === undefined && has("bet-voided");
+  const texts = [houseKnewFirst(verdict) && t("meaning.open"), ...leads.map((lead) => !isSaid(lead) && lead.text)];
   if (from === "unreachable") {
     const advice = t("verdict.keysUnreachableAdvice", { host: location.host });
     return banner("open", t("verdict.keysUnreachable"), advice, ...texts);

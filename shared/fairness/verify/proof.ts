@@ -62,15 +62,18 @@ function aboutBet(payload: Payload): Statement[] {
   return said;
 }
 
-/** What the seat has won before and after a round. At a shared table one seat serves several players in turn. */
-function aboutWinnings(payload: Payload): Statement[] {
+/** What the seat has won before a round, and before the next one that is not void. At a shared table one seat serves several players in turn. */
+function aboutWinnings(payload: Payload, voided: ReadonlySet<string>): Statement[] {
   if (!("balance" in payload) || payload.chain) return [];
   const { round, balance, funded, bets } = payload;
   if (funded === undefined) return [[`winnings ${round}`, { funded: false }]];
+  const commitment = "key" in payload ? payload.key : payload.commitment;
+  let next = round + 1;
+  while (voided.has(`${tableOf(payload, commitment)} ${next}`)) next++;
   const net = totalOf(bets, "returned") - totalOf(bets, "stake");
   return [
     [`winnings ${round}`, { funded: true, balance: balance - funded - net }],
-    [`winnings ${round + 1}`, { funded: true, balance: balance - funded }, "key" in payload ? payload.key : undefined],
+    [`winnings ${next}`, { funded: true, balance: balance - funded }, commitment],
   ];
 }
 
@@ -97,6 +100,8 @@ export function findProof(reader: Reader, genuine: readonly Signed[]): Proof | u
     };
   };
 
+  const voids = genuine.map(({ payload }) => payload).filter(({ type }) => type === "void");
+  const voided = new Set(voids.map((payload) => `${tableOf(payload, payload.commitment)} ${payload.round}`));
   const stated = new Map<string, { value: unknown; by: Signed }>();
   for (const signed of genuine) {
     const { payload } = signed;
@@ -107,7 +112,7 @@ export function findProof(reader: Reader, genuine: readonly Signed[]): Proof | u
       if (!(error instanceof Mismatch)) throw error;
       return proofOf(error.field, `which is wrong in itself. ${error.message}`, signed);
     }
-    const statements = [...aboutShoe(payload, drawn), ...aboutBet(payload), ...aboutWinnings(payload)];
+    const statements = [...aboutShoe(payload, drawn), ...aboutBet(payload), ...aboutWinnings(payload, voided)];
     for (const [about, fields, commitment = payload.commitment] of statements) {
       for (const [field, value] of Object.entries(fields)) {
         const fact = `${tableOf(payload, commitment)} ${about} ${field}`;
