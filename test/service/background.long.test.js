@@ -122,12 +122,13 @@ test("a log that has lost its last entries fails the audit, whether its table is
   expect(await faults()).toMatchObject([{ detail: expect.stringContaining("seen it finish") }]);
 });
 
-test("a backup restored under the table's old name is frozen, each time, and release 1 may not come back", async () => {
+test("a backup restored under the table's old name is frozen, each time", async () => {
   const options = { store: store.url, table: "in-place", sweepSeconds: 0 };
   let running = await startServer(options);
+  let apiKey = running.apiKeys["sandbox-transfer"];
   try {
     for (const session of ["first", "second"]) {
-      const { token, table } = await backend(running, "sandbox-transfer").seat(session, { buyIn: 100_000 });
+      const { token, table } = await backend(running, apiKey).seat(session, { buyIn: 100_000 });
       const backup = await rawTable(running).scan();
       await running.kill();
       await rawTable(running).drop();
@@ -137,11 +138,13 @@ test("a backup restored under the table's old name is frozen, each time, and rel
       const status = async () => (await ok(running.call("GET", `/v1/tables/${table}`, { token }))).status;
       expect(await status()).toBe("frozen");
       expect((await running.sweep()).FrozenTables).toBe(1);
-      const { steps } = await running.ops({ command: "listOneWaySteps" });
-      expect(steps).toMatchObject([{ step: "restored-in-place" }]);
       const agreements = [{ session, balance: 100_000 }];
       await running.ops({ command: "reconcile", partner: "sandbox-transfer", table, agreements });
-      await running.ops({ command: "releasePartner", partner: "sandbox-transfer" });
+      ({ apiKey } = await running.ops({
+        command: "releasePartner",
+        partner: "sandbox-transfer",
+        stopsConfirmed: true,
+      }));
     }
   } finally {
     await running.stop();

@@ -59,7 +59,8 @@ test.each(["bet", "reveal"])(
     answers[second] = await moves[second]();
     expect(answers.reveal.body.coups).toBe(first === "bet" ? 1 : 0);
     expect(answers.bet.body.code).toBe(first === "bet" ? undefined : "stale-commitment");
-    expect(verify(await player.transcript()).ok).toBe(true);
+    const keys = await ok(server.call("GET", "/.well-known/jwks.json"));
+    expect(verify(await player.transcript(), { keys }).ok).toBe(true);
   },
 );
 

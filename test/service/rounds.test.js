@@ -56,7 +56,7 @@ test("a JOSE library accepts the offer and the receipt", async () => {
   const [{ offer }, { receipt }] = [await player.view(), await player.play()];
   for (const [type, jws] of Object.entries({ offer, receipt })) {
     const { payload } = await compactVerify(jws, createLocalJWKSet(keys));
-    expect(JSON.parse(Buffer.from(payload))).toMatchObject({ type, version: 1, table: player.table, round: 1 });
+    expect(JSON.parse(Buffer.from(payload))).toMatchObject({ type, version: 2, table: player.table, round: 1 });
   }
 });
 

@@ -49,7 +49,7 @@ function place(player, locked) {
   });
 }
 
-test("a sealed table takes only sealed bets, and ops can make it a partner's default", async () => {
+test("a sealed table takes only sealed bets, and ops can make open dealing a partner's default", async () => {
   const player = await sit("plain");
   const { round, commitment, dealing, recordVersion } = await player.view();
   expect({ dealing, recordVersion }).toEqual({ dealing: "sealed", recordVersion: 2 });
@@ -58,13 +58,12 @@ test("a sealed table takes only sealed bets, and ops can make it a partner's def
   expect(unsealed.body).toMatchObject({ code: "invalid-request", field: "seal" });
 
   const ops = opsCli(["--url", server.url]);
-  const { apiKey } = await ops.json("partner create careful --currencies USD:2 --dealing sealed");
+  const { apiKey } = await ops.json("partner create trusting --currencies USD:2 --dealing open");
   const put = async (id, more) =>
     (await backend(server, apiKey).call("PUT", `/v1/sessions/${id}`, { player: id, ...PRIVATE, ...more })).body;
-  expect(await put("a")).toMatchObject({ dealing: "sealed" });
-  expect(await put("b", { dealing: "open" })).toMatchObject({ dealing: "open", recordVersion: 1 });
+  expect(await put("a")).toMatchObject({ dealing: "open" });
+  expect(await put("b", { dealing: "sealed" })).toMatchObject({ dealing: "sealed" });
   expect(await put("c", { recordVersion: 1 })).toMatchObject({ code: "invalid-request", field: "recordVersion" });
-  expect(await ops.failed("rollback-check")).toContain("sealed-by-default, by careful");
 });
 
 test("a bet is accepted once, and opened whatever is stopped or down", async () => {
@@ -107,7 +106,8 @@ test("the background work pays an abandoned bet and forfeits a false lock, but n
   expect(round).toMatchObject({ entropy: abandoned.entropy, bets: { banker: { returned: credit.amount } } });
   expect(await paid("cheat")).toMatchObject([{ amount: 0 }]);
   expect(await ok(falselyLocked.open())).toMatchObject({ status: "forfeit", next: { shoe: 2 } });
-  expect((await verifyAsync(await cheat.transcript())).ok).toBe(true);
+  const keys = await ok(server.call("GET", "/.well-known/jwks.json"));
+  expect((await verifyAsync(await cheat.transcript(), { keys })).ok).toBe(true);
 
   await server.sweep();
   const { rounds } = await ok(partner.call("GET", "/v1/records/rounds?player=cheat"));

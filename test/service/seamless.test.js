@@ -47,15 +47,26 @@ test.each([
 ])("a debit that meets the fault %s voids the round as %s, rolls back, and uses no card", async (fault, reason) => {
   const player = await house.seat(fault);
   const { commitment, remaining } = await player.view();
-  await server.wallet.fault(fault, { call: "debit", player: fault, times: 1 });
+  await server.wallet.fault(fault, { call: "debit", player: fault });
   const bet = { round: 1, commitment, bets: { banker: 2500 }, clientSeed: "seed" };
   const { status, body } = await player.call("POST", "/rounds", bet);
   expect([status, body.code, body.voided.reason]).toEqual([402, "round-void", reason]);
-  expect(verify(body.voided).ok).toBe(true);
+  const keys = await ok(server.call("GET", "/.well-known/jwks.json"));
+  expect(verify(body.voided, { keys }).ok).toBe(true);
   expect((await player.call("POST", "/rounds", bet)).body.voided).toEqual(body.voided);
   expect(await player.view()).toMatchObject({ round: 2, coup: 1, commitment, remaining });
   const taken = fault === "drop" ? [["debit", -2500]] : [];
   expect(await movesOf(fault)).toEqual([...taken, ["rollback", taken.length * 2500]]);
+});
+
+test("a debit whose connection is reset once goes again, and is taken once", async () => {
+  const player = await house.seat("reset");
+  await server.wallet.fault("drop", { call: "debit", player: "reset", times: 1 });
+  const { bets } = await player.play({ banker: 2500 });
+  expect(await movesOf("reset")).toEqual([
+    ["debit", -2500],
+    ["credit", bets.banker.returned],
+  ]);
 });
 
 test("a debit that lands after its rollback takes nothing", async () => {

@@ -127,5 +127,6 @@ test("while the beacon is down the round waits, and a metric says so", async () 
   expect((await seats[0].view()).round).toBe(1);
   expect((await server.sweep()).BeaconDelay).toBeGreaterThan(0);
   await server.beacon.clear();
-  expect(verify(await seats[0].outcome(1)).ok).toBe(true);
+  const keys = await ok(server.call("GET", "/.well-known/jwks.json"));
+  expect(verify(await seats[0].outcome(1), { keys }).ok).toBe(true);
 });

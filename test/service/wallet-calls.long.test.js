@@ -45,7 +45,7 @@ async function endpoint(answer) {
 test("each call has the round's id, the bets and the metadata, and each entry stays one write unit", async () => {
   const id = randomUUID();
   const metadata = { token: Array.from({ length: 100 }, () => randomUUID()).join(), brand: "東京" };
-  const player = holding(server, await ok(open(house, randomUUID(), { player: id, metadata })));
+  const player = holding(server, await ok(open(house, randomUUID(), { player: id, metadata, dealing: "open" })));
   const bets = { banker: 2500, tie: 2500, player: 2500 };
   const written = (await store.during(() => player.play(bets))).filter(({ action }) => action === "PutItem");
   expect(written.map(({ units }) => units)).toEqual([1, 1, 1]);
@@ -54,8 +54,28 @@ test("each call has the round's id, the bets and the metadata, and each entry st
   expect(balance).toMatchObject({ call: "balance", metadata });
   expect(debit).toMatchObject({ call: "debit", metadata, bets, roundClosed: false });
   expect(credit).toMatchObject({ call: "credit", metadata, bets, roundClosed: true, roundId: debit.roundId });
-  expect(JSON.stringify(await ops("rollback-check"))).toContain("session-metadata");
   expect(server.logs()).not.toContain(metadata.token);
+});
+
+test("the SDK waits out the allowance of an empty wallet, and loses no bet to it", async () => {
+  const statuses = [];
+  const fetch = async (...given) => {
+    const response = await globalThis.fetch(...given);
+    statuses.push([response.status, response.headers.get("retry-after")].join());
+    return response;
+  };
+  const table = await openTable((await ok(open(house, "empty", { dealing: "open" }))).launchUrl, {
+    dealing: "open",
+    fetch,
+  });
+  await server.wallet.setBalance("empty", 0);
+  for (let bet = 0; bet < 100 && !statuses.includes("429,1"); bet++) {
+    expect(await failureOf(table.play({ banker: 2500 }))).toMatchObject({ name: "VoidError" });
+  }
+  expect(statuses).toContain("429,1");
+  await server.wallet.setBalance("empty", 5000);
+  expect(await table.balance()).toBe(5000);
+  expect((await table.play({ banker: 2500 })).status).toBe("dealt");
 });
 
 test("metadata that is not text or too large is refused by name", async () => {
@@ -111,7 +131,7 @@ test("an unconfirmed win is owed on the table, the balance and the session, and 
 test("rows tell a refused debit from one that may have been taken, and voids count against their partner", async () => {
   const player = await house.seat("rows");
   for (const fault of ["refuse", "drop"]) {
-    await server.wallet.fault(fault, { player: "rows", call: "debit", times: 1 });
+    await server.wallet.fault(fault, { player: "rows", call: "debit", times: fault === "drop" ? 2 : 1 });
     await player.bet();
   }
   const dealt = await player.play();
