@@ -14,18 +14,19 @@ import type {
   TablePage,
   Transfer,
 } from "../../shared/contract/partner-answers.ts";
+import type { SessionRequest, StopRequest, TableRequest, TransferRequest } from "../../shared/contract/requests.ts";
 import type {
   DailyQuery,
+  PARTNER_ROUTES,
   RowsQuery,
-  SessionRequest,
   SessionsQuery,
-  StopRequest,
-  TableRequest,
   TablesQuery,
-  TransferRequest,
-} from "../../shared/contract/requests.ts";
+} from "../../shared/contract/routes/partner.ts";
+import type { AnswerOf, RequestOf } from "../../shared/contract/routes/route.ts";
 import type { RouteName } from "../../shared/contract/routes.ts";
 import { type Call, Transport, type TransportOptions } from "./transport.ts";
+
+type Routes = typeof PARTNER_ROUTES;
 
 export interface PartnerOptions extends Omit<TransportOptions, "renewToken"> {
   url: string;
@@ -56,41 +57,46 @@ export class Partner {
     this.#transport = new Transport(url, apiKey, options);
   }
 
+  /** Calls any of the partner's routes, by its `operationId`. The methods below are short ways to write this. */
+  async call<Name extends keyof Routes>(name: Name, request: RequestOf<Routes[Name]>): Promise<AnswerOf<Routes[Name]>> {
+    return (await this.#transport.send(name, request as Call)).body as AnswerOf<Routes[Name]>;
+  }
+
   /** Opens a session. The same call again renews its token. */
   putSession(id: string, body: WithNumber<SessionRequest, "player">): Promise<LaunchedSession> {
-    return this.#call("putSession", { path: { id }, body });
+    return this.call("putSession", { path: { id }, body });
   }
 
   getSession(id: string): Promise<Session> {
-    return this.#call("getSession", { path: { id } });
+    return this.call("getSession", { path: { id } });
   }
 
   /** The status is `closing` while a bet is undecided, and the balance is final only once it is `closed`. */
   closeSession(id: string): Promise<Session> {
-    return this.#call("closeSession", { path: { id } });
+    return this.call("closeSession", { path: { id } });
   }
 
   /** Moves money once for each reference, however often it is called. */
   transfer(session: string, reference: string, body: TransferRequest): Promise<Transfer> {
-    return this.#call("putTransfer", { path: { id: session, reference }, body });
+    return this.call("putTransfer", { path: { id: session, reference }, body });
   }
 
   /** Opens a shared table. The same call again shows its seats. */
   putTable(id: string, body: TableRequest): Promise<SharedTable> {
-    return this.#call("putTable", { path: { id }, body });
+    return this.call("putTable", { path: { id }, body });
   }
 
   closeTable(id: string): Promise<SharedTable> {
-    return this.#call("closeTable", { path: { id } });
+    return this.call("closeTable", { path: { id } });
   }
 
   /** What happened in one seat's round, by its `roundId` or any of its transaction ids. */
   findRound(id: string): Promise<RoundReport> {
-    return this.#call("findRound", { path: { id } });
+    return this.call("findRound", { path: { id } });
   }
 
   sessionPage(query: SessionsQuery = {}): Promise<SessionPage> {
-    return this.#call("listSessions", { query });
+    return this.call("listSessions", { query });
   }
 
   async *sessions(query: SessionsQuery = {}): AsyncGenerator<Session, void> {
@@ -99,7 +105,7 @@ export class Partner {
 
   /** The open shared tables, as a lobby shows them. */
   tablePage(query: TablesQuery = {}): Promise<TablePage> {
-    return this.#call("listTables", { query });
+    return this.call("listTables", { query });
   }
 
   async *tables(query: TablesQuery = {}): AsyncGenerator<SharedTable, void> {
@@ -107,11 +113,11 @@ export class Partner {
   }
 
   roundPage(query: RecordsFilter = {}): Promise<RoundPage> {
-    return this.#call("listRoundRecords", { query });
+    return this.call("listRoundRecords", { query });
   }
 
   movementPage(query: RecordsFilter = {}): Promise<MovementPage> {
-    return this.#call("listMovements", { query });
+    return this.call("listMovements", { query });
   }
 
   async *rounds(query: RecordsFilter = {}): AsyncGenerator<RoundRow, void> {
@@ -123,7 +129,7 @@ export class Partner {
   }
 
   daily(query: DailyFilter): Promise<DailyReport> {
-    return this.#call("getDailyReport", { query });
+    return this.call("getDailyReport", { query });
   }
 
   async csv<Kind extends keyof typeof CSV_ROUTES>(
@@ -139,15 +145,11 @@ export class Partner {
   }
 
   setStop(body: WithNumber<StopRequest, "target">): Promise<Stop> {
-    return this.#call("setStop", { body });
+    return this.call("setStop", { body });
   }
 
   stops(query: { cursor?: string } = {}): Promise<StopList> {
-    return this.#call("listStops", { query });
-  }
-
-  async #call<Answer>(name: RouteName, call: Call): Promise<Answer> {
-    return (await this.#transport.send(name, call)).body as Answer;
+    return this.call("listStops", { query });
   }
 
   async *#pages<Page extends { cursor?: string }>(
@@ -156,7 +158,7 @@ export class Partner {
   ): AsyncGenerator<Page, void> {
     let { cursor } = query;
     do {
-      const page = await this.#call<Page>(name, { query: { ...query, cursor } });
+      const page = await this.#transport.send(name, { query: { ...query, cursor } }).then(({ body }) => body as Page);
       yield page;
       cursor = page.cursor;
     } while (cursor);

@@ -1,6 +1,6 @@
 // What a partner's backend calls.
 import * as z from "zod/mini";
-import { CursorQuery, IdPath, matching, Reference } from "../fields.ts";
+import { Cursor, CursorQuery, IdPath, matching, numeral, PlayerId, Reference } from "../fields.ts";
 import {
   DailyReport,
   LaunchedSession,
@@ -9,27 +9,67 @@ import {
   RoundReport,
   Session,
   SessionPage,
+  SessionStatus,
   SharedTable,
   Stop,
   StopList,
   TablePage,
   Transfer,
 } from "../partner-answers.ts";
-import {
-  DailyQuery,
-  RowsQuery,
-  SessionRequest,
-  SessionsQuery,
-  StopRequest,
-  TableRequest,
-  TablesQuery,
-  TransferRequest,
-} from "../requests.ts";
+import { SessionRequest, StopRequest, TableRequest, TransferRequest } from "../requests.ts";
 import { PAGED, servedBy } from "./route.ts";
 
 const SessionPath = z.object({ id: Reference });
 const TransferPath = z.object({ id: Reference, reference: Reference });
 const FindPath = z.object({ id: matching(/^[\w.:@-]{1,128}$/, "a roundId or a transaction id") });
+
+/** A `+` that is not escaped in a URL arrives as a space. */
+const LOST_PLUS = /T[\d:.]+ \d\d:\d\d$/;
+const Instant = z.optional(
+  z.union([z.iso.datetime({ offset: true }), z.iso.date()], {
+    error: ({ input }) =>
+      LOST_PLUS.test(String(input))
+        ? "The + of the offset arrived as a space: write it as %2B"
+        : "Expected a date or an ISO 8601 time with its zone",
+  }),
+);
+
+/** Offsets are left out, since only some versions of Node take them. */
+function isTimeZone(name: string): boolean {
+  try {
+    new Intl.DateTimeFormat("en-US", { timeZone: name });
+    return /^[A-Za-z]/.test(name);
+  } catch {
+    return false;
+  }
+}
+const TimeZone = z
+  .string()
+  .check(z.refine(isTimeZone, "Expected an IANA time zone such as Asia/Manila, with any + as %2B"));
+const Format = z.optional(z.enum(["json", "csv"]));
+
+export const RowsQuery = z.strictObject({
+  from: Instant,
+  to: Instant,
+  player: z.optional(PlayerId),
+  session: z.optional(Reference),
+  limit: z.optional(numeral(500)),
+  cursor: Cursor,
+  format: Format,
+});
+export const TablesQuery = z.strictObject({ limit: z.optional(numeral(100)), cursor: Cursor });
+export const SessionsQuery = z.extend(TablesQuery, { player: z.optional(PlayerId), status: z.optional(SessionStatus) });
+export const DailyQuery = z.strictObject({
+  from: z.iso.date(),
+  to: z.optional(z.iso.date()),
+  timeZone: z.optional(TimeZone),
+  format: Format,
+});
+
+export type RowsQuery = z.infer<typeof RowsQuery>;
+export type TablesQuery = z.infer<typeof TablesQuery>;
+export type SessionsQuery = z.infer<typeof SessionsQuery>;
+export type DailyQuery = z.infer<typeof DailyQuery>;
 
 const PUT_ONCE = { 200: "An earlier request made it.", 201: "Made by this request." };
 const RECORDS = `${PAGED} \`completeThrough\` says how fresh the records are.`;

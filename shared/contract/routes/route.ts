@@ -40,6 +40,10 @@ export type Route = Declaration & { caller: Caller; servedBy: Caller };
 export type InputOf<Of> = Of extends { input: infer Input }
   ? { [Part in keyof Input]: z.output<Input[Part]> }
   : unknown;
+/** The same parts as a caller writes them. */
+export type RequestOf<Of> = Of extends { input: infer Input }
+  ? { [Part in keyof Input]: Part extends "body" ? z.input<Input[Part]> : z.output<Input[Part]> }
+  : unknown;
 export type AnswerOf<Of> = Of extends { docs: { answer: infer Schema extends z.ZodMiniType } }
   ? z.output<Schema>
   : unknown;
