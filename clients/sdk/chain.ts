@@ -91,6 +91,11 @@ export class Chain {
     return next.shoe === shoe && next.round === round;
   }
 
+  isPast({ shoe, round }: Place): boolean {
+    const { next } = this.#trail;
+    return (next.shoe ?? 0) > shoe || (next.round ?? 0) > round;
+  }
+
   /** Takes an offer that has passed with `earlier`, the records of its shoe. The first one starts the chain. */
   async takeOffer(offer: Signed<PayloadOf<"offer">>, earlier: Signed[]): Promise<void> {
     const { payload } = offer;
@@ -98,12 +103,7 @@ export class Chain {
       this.#journal.update(() => ({ head: [offer.jws], receipt: earlier.findLast(hasMoney)?.jws }));
     await this.reach(payload);
     this.#insist([offer], () => {
-      const { round = 0, shoe = 0 } = this.#trail.next;
-      requireThat(
-        payload.round >= round && payload.shoe >= shoe,
-        "round",
-        `The table has gone back from round ${round}.`,
-      );
+      requireThat(!this.isPast(payload), "round", `The table has gone back from round ${this.#trail.next.round}.`);
       follow(this.#trail, payload, undefined);
     });
     this.#journal.update((saved) => report(saved, ...aboutTerms(payload)));

@@ -3,7 +3,7 @@
 // moves other than by a round. Each function here gives the journal after one piece of news.
 import type { Payload, PayloadOf } from "../../shared/contract/records.ts";
 import type { Hashing } from "../../shared/fairness/hashing.ts";
-import { type Fact, statusOf } from "../../shared/fairness/verify/findings.ts";
+import type { Fact } from "../../shared/fairness/verify/findings.ts";
 import { checkHeld } from "../../shared/fairness/verify/held.ts";
 import { firstDifference, requireThat } from "../../shared/fairness/verify/mismatch.ts";
 import { aboutOtherRound, aboutRecords, aboutRefused } from "../../shared/fairness/verify/observe.ts";
@@ -20,20 +20,26 @@ import { acceptanceOf, type Bet, isSame, offerIn, type Refused, type Saved } fro
 
 /** These bounds keep a journal under 1 MB. */
 const SHOES_KEPT = 2;
-const REPORTS_KEPT = 50;
+const REFUSALS_KEPT = 50;
+const FACTS_OF_A_KIND = 200;
 
-/** Harmless entries go first, so that a house cannot push a warning out with them. */
-function bounded<T>(entries: T[], isWarning: (entry: T) => unknown): T[] {
-  if (entries.length <= REPORTS_KEPT) return entries;
-  const harmless = entries.slice(0, -1).findIndex((entry) => !isWarning(entry));
-  return bounded(entries.toSpliced(Math.max(0, harmless), 1), isWarning);
+type Funded = Extract<Fact, { code: "funded" }>;
+
+/** Money that came and money that went are counted apart, so that neither can cancel the other. */
+const kindOf = (fact: Fact): string => (fact.code === "funded" ? `funded ${Math.sign(fact.change)}` : fact.code);
+
+/** A house must not be able to push a report out with lesser ones. So the first stay, and amounts are added up. */
+function withFact(facts: Fact[], fact: Fact): Fact[] {
+  const alike = facts.filter((known) => kindOf(known) === kindOf(fact));
+  if (fact.code !== "funded" && alike.some((known) => !firstDifference("", known, fact))) return facts;
+  if (alike.length < FACTS_OF_A_KIND) return [...facts, fact];
+  const last = alike.at(-1);
+  const sum = fact.code === "funded" ? { ...fact, change: fact.change + (last as Funded).change } : fact;
+  return [...facts.filter((known) => known !== last), sum];
 }
 
-export function report(saved: Saved, ...facts: Fact[]): Saved {
-  const isKnown = (fact: Fact): boolean => saved.facts.some((known) => !firstDifference("", known, fact));
-  const news = facts.filter((fact) => fact.code === "funded" || !isKnown(fact));
-  if (news.length === 0) return saved;
-  return { ...saved, facts: bounded([...saved.facts, ...news], (fact) => statusOf(fact) === "warning") };
+export function report(saved: Saved, ...news: Fact[]): Saved {
+  return { ...saved, facts: news.reduce(withFact, saved.facts) };
 }
 
 /** The house says that the seat had `before` ahead of this round, and has `after` now. */
@@ -59,8 +65,17 @@ export function reportTiming(saved: Saved, { untimely: code, held }: Bet): Saved
 export function afterRefusal(saved: Saved, bet: Bet, code: string): Saved {
   const { clientSeed, seal } = bet.held.request;
   const informed = seal ? bet.waited === true : clientSeed ? true : undefined;
-  const refused = [...saved.refused.filter((other) => !isSame(other, bet)), { ...bet, code, at: Date.now(), informed }];
-  return { ...withOpen(saved, { ...bet, ended: true }), refused: bounded(refused, (one) => one.informed) };
+  const others = saved.refused.filter((other) => !isSame(other, bet));
+  // The oldest blind refusal makes room. If all are warnings, the first ones stay.
+  if (others.length >= REFUSALS_KEPT)
+    others.splice(
+      others.findIndex((other) => !other.informed),
+      1,
+    );
+  return {
+    ...withOpen(saved, { ...bet, ended: true }),
+    refused: [...others, { ...bet, code, at: Date.now(), informed }],
+  };
 }
 
 /** Whether a record is about this bet. If so, it must then agree with it in every way. */

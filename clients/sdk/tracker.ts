@@ -155,8 +155,9 @@ export class Tracker {
   /** Takes the next offer from a private table's answer where it can, which saves a request a round. */
   async moveOn(answer: Checked<Round | Reveal>): Promise<void> {
     const { next } = answer;
-    const isLatest = "winner" in answer ? answer.round === this.view.round : answer.shoe === this.view.shoe;
-    if (!next || !isLatest) return this.refreshIfReachable();
+    // The answer may be an old one, or this tab's view may be, if another tab has played.
+    const isNext = next?.round === this.view.round + ("winner" in answer ? 1 : 0) && !this.chain.isPast(next);
+    if (!next || !isNext) return this.refreshIfReachable();
     const earlier = await this.shoes.before(next.shoe, next.round);
     await this.chain.takeOffer(openRecord(next.offer) as Signed<PayloadOf<"offer">>, earlier);
     if ("winner" in answer) this.#logged = { balance: answer.balance };

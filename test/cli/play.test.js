@@ -12,6 +12,7 @@ beforeAll(async () => {
 });
 afterAll(() => server.stop());
 
+const trusting = ({ url }) => ["--keys", `${url}/.well-known/jwks.json`, "--own-device", "--json"];
 const linesOf = ({ stdout }) =>
   stdout
     .trim()
@@ -24,13 +25,16 @@ test("a sitting bets, repeats, reveals and saves a transcript that verify proves
   const { code, stdout } = await cli(["play", server.url, "--save", "shoe.json"], { input, cwd });
   expect(code).toBe(0);
   expect(stdout).toMatch(/banker +25.00 +10000.00 +1.0579%.*Round 2 is proved.*Big road.*its seed checks out/s);
-  const [verdict] = linesOf(await cli(["verify", "shoe.json", "--json"], { cwd }));
+  const [verdict] = linesOf(await cli(["verify", "shoe.json", ...trusting(server)], { cwd }));
   expect(verdict).toMatchObject({ ok: true, level: "proved", provedRounds: [1, 2] });
 });
 
 test("a launch URL plays the partner's session, with the player's own seed", async () => {
-  const { id, partner, session } = await seatPlayer(server);
-  const [round] = linesOf(await cli(["play", session.launchUrl, "--json", "--seed", "my luck"], { input: "p 25.50" }));
+  const { id, partner, session } = await seatPlayer(server, { dealing: "open" });
+  const unasked = await cli(["play", session.launchUrl], { input: "p 25.50" });
+  expect(unasked).toMatchObject({ code: 2, stderr: expect.stringContaining("--dealing open") });
+  const args = ["play", session.launchUrl, "--dealing", "open", "--json", "--seed", "my luck"];
+  const [round] = linesOf(await cli(args, { input: "p 25.50" }));
   expect(round).toMatchObject({ level: "proved", bets: { player: { stake: 2550 } } });
   expect(round.entropy).toMatch(/^my luck:[0-9a-f]{32}$/);
   expect((await partner.getSession(id)).balance).toBe(BUY_IN + netOf(round));
@@ -46,7 +50,10 @@ test("at a shared table it waits for the deal", async () => {
 test("in a script, a refused bet or an unreadable line is exit 2, and play goes on", async () => {
   const { session } = await seatPlayer(server);
   const refused = await cli(["play", session.launchUrl, "--json"], { input: "b 10000 p 10000\nb 25" });
-  expect(linesOf(refused).slice(0, 2)).toMatchObject([{ ok: false, code: "insufficient-balance" }, { round: 1 }]);
+  expect(linesOf(refused).filter(({ warning }) => !warning)).toMatchObject([
+    { ok: false, code: "insufficient-balance" },
+    { round: 1 },
+  ]);
   const unread = await cli(["play", session.launchUrl], { input: "dragon 5\nb 25" });
   expect(unread).toMatchObject({
     stderr: expect.stringContaining("dragon"),
@@ -64,10 +71,10 @@ test("a house that cheats stops play, and leaves evidence that verify fails", as
   const [house, cwd] = [await startCheatingHouse(server.url), temporaryFolder()];
   onTestFinished(house.stop);
   house.cheat("other-seed");
-  const played = await cli(["play", house.url], { input: "b 25\nb 25", cwd });
+  const played = await cli(["play", house.url, "--dealing", "open"], { input: "b 25\nb 25", cwd });
   expect(played).toMatchObject({ code: 1, stderr: expect.stringContaining("The check FAILED") });
   expect(house.requests.filter(({ body }) => body?.bets)).toHaveLength(1);
-  const [verdict] = linesOf(await cli(["verify", ...readdirSync(cwd), "--json"], { cwd }));
+  const [verdict] = linesOf(await cli(["verify", ...readdirSync(cwd), ...trusting(house)], { cwd }));
   expect(verdict).toMatchObject({ ok: false, failure: { field: "entropy" } });
 });
 

@@ -10,7 +10,7 @@ import { holding, ok } from "../support/sitting.js";
 
 const cwd = temporaryFolder();
 const save = (name, value) => writeFileSync(join(cwd, name), JSON.stringify(value));
-const verify = (...args) => cli(["verify", ...args], { cwd });
+const verify = (...args) => cli(["verify", ...args, "--keys", `${server.url}/.well-known/jwks.json`], { cwd });
 
 let server;
 beforeAll(async () => {
@@ -18,20 +18,17 @@ beforeAll(async () => {
 });
 afterAll(() => server.stop());
 
-test.concurrent("play --dealing sealed proves its rounds, and names the stand-in beacon once in play and once on saving", async () => {
-  const args = ["play", server.url, "--dealing", "sealed", "--seed", "luck", "--save", "shoe.json"];
+test.concurrent("play proves its sealed rounds, and names the stand-in beacon once in play and once on saving", async () => {
+  const args = ["play", server.url, "--seed", "luck", "--save", "shoe.json"];
   const { code, stdout } = await cli(args, { input: "b 25\nagain", cwd });
   expect([code, stdout.match(/not the public drand/g).length]).toEqual([0, 2]);
-  expect(stdout).toMatch(/sealed table.*Round 1 is proved.*Round 2 is proved.*\nAll 2 rounds are proved/s);
+  expect(stdout).toMatch(
+    /sealed table.*Round 1 is proved.*the words "luck".*Round 2 is proved.*\nAll 2 rounds are proved/s,
+  );
   expect(JSON.parse(readFileSync(join(cwd, "shoe.json"), "utf8")).held).toHaveLength(2);
-  expect((await verify("shoe.json")).stdout).toMatch(/sealed, in USD.*5% commission.*proved.*is unfinished/s);
-});
-
-test.concurrent("smoke --dealing sealed plays a sealed round", async () => {
-  const env = { FAIRSHOE_API_KEY: server.apiKeys.sandbox };
-  expect((await cli(["smoke", server.url, "--dealing", "sealed"], { env })).code).toBe(0);
-  const steps = (await server.ops({ command: "listOneWaySteps" })).steps;
-  expect(JSON.stringify(steps)).toContain('"sandbox"');
+  expect((await verify("shoe.json", "--own-device")).stdout).toMatch(
+    /sealed, in USD.*5% commission.*proved.*is unfinished/s,
+  );
 });
 
 test.concurrent("verify says what an acceptance is worth, and proves a round played without the SDK", async () => {
@@ -44,7 +41,7 @@ test.concurrent("verify says what an acceptance is worth, and proves a round pla
   const round = await ok(seat.call("POST", "/rounds/1/opening", { clientSeed: seed }));
   for (const [name, value] of Object.entries({ view, bet, round })) save(`${name}.json`, value);
 
-  const owes = `The house owes ${formatAmount(round.bets.banker.returned, round.currency)} USD`;
+  const owes = `the house owes ${formatAmount(round.bets.banker.returned, round.currency)} USD`;
   expect((await verify("accepted.json")).stdout).toContain(`Its seed, or beacon ${bet.seal.beaconRound}`);
   expect((await verify("accepted.json", "--seed", seed.toUpperCase())).stdout).toContain(owes);
   const wrong = await verify("accepted.json", "--seed", randomHex(32));

@@ -1,6 +1,5 @@
 // What the table says when the wallet, the network, the token or the clock lets the player down.
 import { describe, expect, test, vi } from "vitest";
-import { memoryStorage } from "../support/seats.js";
 import { atCasino, cents, FUNDS } from "./casino.js";
 
 vi.mock("../../shared/fairness/bls.ts", () => import("../faults/outside.js"));
@@ -257,7 +256,7 @@ describe("at a sealed table", () => {
 
 story("a warning stays until it is put away", async ({ seat, until }) => {
   const player = await seat();
-  const [tab, other] = [await player.open(), await player.open({ storage: memoryStorage() })];
+  const [tab, other] = [await player.open(), await player.open({ otherDevice: true })];
   await other.bet("banker");
   await other.seat.endShoe(1);
   await until(() => tab.notices().join().includes("never asked"));

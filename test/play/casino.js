@@ -12,6 +12,12 @@ import { newWorld } from "../faults/world.js";
 import { memoryStorage } from "../support/seats.js";
 import { speakInTest } from "../support/words.js";
 
+// The simulator's functions sign with a stand-in.
+vi.mock("@noble/ed25519", async () => {
+  const { verifySignature } = await import("../faults/signatures.js");
+  return { hashes: {}, verify: (signature, message, key) => verifySignature(key, message, signature) };
+});
+
 export const FUNDS = 100_000;
 const TIMEOUT_MS = 15_000;
 
@@ -99,7 +105,8 @@ function locksFor(device, { leave: { signal } }) {
 
 /** One page load. `onScreen` sees every screen that it would paint. */
 async function openTab(casino, player, options = {}) {
-  const { page = {}, still = true, storage = player.device, memory = {}, onScreen } = options;
+  const { page = {}, still = true, otherDevice, memory = {}, onScreen } = options;
+  const storage = otherDevice ? memoryStorage() : player.device;
   const tab = { requests: [], leave: new AbortController() };
   const { table: id, token } = player.session;
   const table = await openTable(

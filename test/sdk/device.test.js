@@ -3,6 +3,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { savedAcceptances, savedFailures } from "../../clients/sdk/index.ts";
 import { Journal } from "../../clients/sdk/journal.ts";
+import { report } from "../../clients/sdk/surprises.ts";
 import { verify } from "../../clients/sdk/verify.ts";
 import { falseLock, refusal, standingBetween } from "../support/crooked-house.js";
 import { BUY_IN, failureOf, memoryStorage, netOf, seatPlayer } from "../support/seats.js";
@@ -36,6 +37,15 @@ describe.each(["sealed", "open"])("two tabs at a table that is %s", (dealing) =>
     expect(rounds.map(({ round, verdict }) => [round, verdict.level])).toEqual([1, 2, 3, 4].map((n) => [n, "proved"]));
     expect((await (await tab()).transcript(1)).verdict.level).toBe("proved");
     expect([alarms(one), alarms(two), one.unanswered]).toEqual([[], [], []]);
+  });
+
+  test("may both end one shoe, though one has played on since", async () => {
+    const { tab } = await sitDown(dealing);
+    const [one, two] = [await tab(), await tab()];
+    const { seed } = await one.reveal();
+    await one.play(BET);
+    expect(await two.reveal()).toMatchObject({ shoe: 1, seed });
+    expect([two.view.round, alarms(two)]).toEqual([2, []]);
   });
 
   test("have one open bet, so the house never sees two for a round", async () => {
@@ -102,6 +112,17 @@ describe("the state", () => {
       { round: 3, change: 900 },
     ]);
   });
+});
+
+test("no flood of lesser reports pushes out a warning, or an amount", () => {
+  const first = { code: "other-round", round: 1, staked: 2500, returned: 0 };
+  const flood = Array.from({ length: 1000 }, (_, at) => [
+    { code: "unasked-reveal", shoe: at },
+    { code: "funded", round: 2, change: at % 2 ? 1 : -3 },
+  ]);
+  const { facts } = report({ facts: [first] }, ...flood.flat());
+  expect([facts[0], facts.length]).toEqual([first, 601]);
+  expect(facts.reduce((sum, { change = 0 }) => sum + change, 0)).toBe(-1000);
 });
 
 describe("a storage that is full", () => {

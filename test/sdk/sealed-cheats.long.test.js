@@ -113,7 +113,7 @@ describe("a house", { concurrent: true }, () => {
     const { table, seen, play, open } = await sitDown({ onBet, onOpening: () => refusal("unavailable") });
     await failureOf(play());
     const { accepted } = table.pending.accepted;
-    await convicts(await failureOf(open()), seen, { code: "two-acceptances", field: "nonce" });
+    await convicts(await failureOf((await open()).transcript()), seen, { code: "two-acceptances", field: "nonce" });
     expect(table.pending.accepted.accepted).toBe(accepted);
   });
 
@@ -155,7 +155,7 @@ describe("a house", { concurrent: true }, () => {
     const { table, seen, play, open } = await sitDown({ onBet });
     await failureOf(play());
     await beaconFor(server, seen.seal);
-    expect((await failureOf(table.resume())).name).toBe("LateAcceptanceError");
+    await table.refresh();
     const reloaded = await open();
     for (const { evidence } of [await reloaded.resume(), await reloaded.transcript()]) {
       const { level, warnings } = await judge(evidence);
@@ -171,31 +171,35 @@ describe("a house", { concurrent: true }, () => {
     const reloaded = { storage: memoryStorage(new Map(storage.items)), retries: 0 };
     await failureOf(open({ ...reloaded, fetch: async () => refusal("unavailable") }));
     await beaconFor(server, seen.seal);
-    expect((await failureOf((await open(reloaded)).resume())).name).toBe("LateAcceptanceError");
+    const { verdict } = await (await open(reloaded)).resume();
+    expect(verdict.findings).toContainEqual(expect.objectContaining({ code: "late-acceptance", status: "warning" }));
   });
 
-  test.each(["stalls", "refuses"])("that %s, ends the shoe and plays the seal in the next is caught", async (how) => {
-    let seal;
-    const onBet = (body) => {
-      ({ seal } = body);
-      return refusal(how === "stalls" ? "unavailable" : "stopped");
-    };
-    const endTurn = await takeTurn();
-    const player = await seatPlayer(server, { dealing: "sealed" });
-    const table = await player.open({ fetch: standingBetween({ onBet }), retries: 0 });
-    await failureOf(table.play(BET));
-    await server.ops({ command: "endShoe", partner: "sandbox-transfer", table: table.id });
-    const seat = holding(server, player.session);
-    const { commitment } = await seat.view();
-    await ok(seat.call("POST", "/bets", { round: 1, commitment, bets: BET, seal }).finally(endTurn));
-    await beaconFor(server, seal);
-    await seat.outcome(1);
-    if (how === "stalls") expect(await failureOf(table.resume())).toMatchObject({ name: "VerificationError" });
-    else {
+  test.each(["stalls", "refuses"])(
+    "that %s, ends the shoe, plays the seal in the next and ends that too is caught",
+    async (how) => {
+      let seal;
+      const onBet = (body) => {
+        ({ seal } = body);
+        return refusal(how === "stalls" ? "unavailable" : "stopped");
+      };
+      const endTurn = await takeTurn();
+      const player = await seatPlayer(server, { dealing: "sealed" });
+      const table = await player.open({ fetch: standingBetween({ onBet }), retries: 0 });
+      await failureOf(table.play(BET));
+      await server.ops({ command: "endShoe", partner: "sandbox-transfer", table: table.id });
+      const seat = holding(server, player.session);
+      const { commitment } = await seat.view();
+      await ok(seat.call("POST", "/bets", { round: 1, commitment, bets: BET, seal }).finally(endTurn));
+      await beaconFor(server, seal);
+      await seat.outcome(1);
+      await server.ops({ command: "endShoe", partner: "sandbox-transfer", table: table.id });
       await table.refresh();
-      expect(table.warnings).toContainEqual(expect.objectContaining({ code: "late-acceptance", round: 1 }));
-    }
-  });
+      expect(await table.resume()).toBeUndefined();
+      for (const code of ["late-acceptance", "other-round"])
+        expect(table.warnings).toContainEqual(expect.objectContaining({ code, round: 1 }));
+    },
+  );
 
   test("that shuts the table cannot keep the proof of its debt from the player", async () => {
     const { seen, play, session, storage } = await sitDown({ onOpening: () => refusal("unavailable") });

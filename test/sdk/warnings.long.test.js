@@ -58,13 +58,13 @@ test("a reveal warns only on the device that did not ask for it, and on its next
   expect((await table.play(BET)).verdict.warnings).toEqual([]);
 });
 
-test("the caller gets the calls in our words, whatever the house wrote", async () => {
+test("a house cannot put its own words in the calls", async () => {
   const onBet = async (_, forward) => {
     const round = await (await forward()).json();
     return Response.json({ ...round, steps: round.steps.map((step) => ({ ...step, text: "You lose" })) });
   };
   const table = await (await seatPlayer(server, { dealing })).open({ fetch: standingBetween({ onBet }) });
-  expect((await table.play(BET)).steps.map(({ text }) => text)).not.toContain("You lose");
+  expect(await failureOf(table.play(BET))).toMatchObject({ name: "VerificationError", field: "steps.0.text" });
 });
 
 test.each([30_000, -30_000])(

@@ -40,7 +40,7 @@ export function isUntimely(fact: Fact): fact is Fact & { code: Untimely; round: 
 
 const OPEN: Fact["code"][] = ["owed", "unsettled", "device-away", "shoe-unfinished", "shoe-empty", "funded"];
 
-export function statusOf(fact: Fact): Status {
+function statusOf(fact: Fact): Status {
   if (fact.code === "own-words") return "passed";
   // Most refusals are honest, but one made when the house could know the result looks just like a dodge.
   if (fact.code === "unanswered") return fact.informed ? "warning" : "open";

@@ -23,7 +23,14 @@ export function verifiedMark(checked: Checked<{ round: number } | { shoe: number
   const sign = warned ? "M12 7v6M12 15v2" : "M8 12l3 3 5-6";
   const mark = h(
     "a",
-    { class: warned ? "check warned" : "check", target: "_blank", rel: "noopener", title: label, "aria-label": label },
+    {
+      class: warned ? "check warned" : "check",
+      target: "_blank",
+      rel: "noopener",
+      referrerpolicy: "same-origin",
+      title: label,
+      "aria-label": label,
+    },
     svg("svg", { viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("path", { d: SHIELD + sign })),
     h("span", {}, word),
   );
