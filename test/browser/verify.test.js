@@ -9,7 +9,20 @@ import { beaconFor, payloadOf, randomHex, sealedBet } from "../support/crooked-h
 import { signerOf } from "../support/house.js";
 import { seatPlayer } from "../support/seats.js";
 import { holding, ok } from "../support/sitting.js";
-import { barriersIn, cardsOf, dollars, fileSavedBy, overflowOf, PHONE, press, resultOf, useCasino } from "./browser.js";
+import {
+  barriersIn,
+  cardsOf,
+  dollars,
+  fileSavedBy,
+  markOf,
+  overflowOf,
+  PHONE,
+  playRound,
+  press,
+  resultOf,
+  tabOpenedBy,
+  useCasino,
+} from "./browser.js";
 
 const casino = useCasino({ sweepSeconds: 0, lockSeconds: 12 });
 const ON_DISK = pathToFileURL(fileURLToPath(new URL("../../dist/web/verify.html", import.meta.url))).href;
@@ -268,6 +281,21 @@ test("the file works from disk with no network, and trusts only keys that the pl
   expect(await giving(withValue(keys, "keys.0.kid", "another"))).toContain("is not the house's keys");
   expect(await paste(page, JSON.stringify(keys))).toContain("It checks out");
   expect(requests).toEqual([ON_DISK]);
+});
+
+test("the table's own link and file prove a round, and the same link from elsewhere asks first", async () => {
+  const { page } = await casino.sitDown();
+  await playRound(page, 1);
+  const tab = await tabOpenedBy(page, markOf(page, 1));
+  expect(await resultOf(tab)).toContain("Round 1 is proved.");
+  const sent = await casino.visit(tab.url());
+  expect(await resultOf(sent)).toMatch(/Round 1 is consistent.*Did your own device save this/s);
+
+  await press(page, "Fairness");
+  const { text } = await fileSavedBy(page, () => press(page, "Download the transcript"));
+  await tab.goto(`${casino.server.url}/verify`);
+  expect(await choose(tab, file("shoe.json", text))).toContain("Round 1 is proved.");
+  expect(await choose(sent, file("shoe.json", text))).toContain("Round 1 is consistent.");
 });
 
 test("the page offers the offline verifier and the keys as files", async () => {

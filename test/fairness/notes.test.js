@@ -31,20 +31,24 @@ describe("a refused bet at an open table", () => {
     return { offer, run: house.shoe() };
   }
 
-  it("is an open question while its key is secret", () => {
+  it("is a warning even while its key is secret, since the house knew its result", () => {
     const { offer, run } = table(() => {});
     expect(about(run, refused(offer, mine, "table-frozen"))).toMatchObject([
-      { code: "unanswered", status: "open", text: "A bet of 1.00 USD on round 1 was refused (table-frozen)." },
+      {
+        code: "unanswered",
+        status: "warning",
+        text: expect.stringMatching(/1.00 USD on round 1 .*table-frozen.*could know/),
+      },
     ]);
   });
 
   it.each([
-    [{ player: 100 }, 200, "warning"],
-    [{ banker: 100 }, 0, "open"],
-    [{ player: 100, banker: 100 }, 200, "open"],
-  ])("of %j, worth %i once the seed is out, has the status %s", (bets, wouldHaveReturned, status) => {
+    [{ player: 100 }, 200],
+    [{ banker: 100 }, 0],
+    [{ player: 100, banker: 100 }, 200],
+  ])("of %j is worth %i once the seed is out", (bets, wouldHaveReturned) => {
     const { offer, run } = table((house) => house.do("endShoeByOps"));
-    expect(about(run, refused(offer, { ...mine, bets }))).toMatchObject([{ wouldHaveReturned, status }]);
+    expect(about(run, refused(offer, { ...mine, bets }))).toMatchObject([{ wouldHaveReturned, status: "warning" }]);
   });
 
   it("warns if its round was played with a seed that the device never sent", () => {
@@ -63,15 +67,17 @@ describe("a refused bet at an open table", () => {
     house.bet();
     const run = house.shoe();
     expect(about(run, refused(offer, mine), [later, { offer: jwsOf(offer), request }])).toMatchObject([
-      { code: "unanswered", playedOn: true, status: "open" },
+      { code: "unanswered", playedOn: true },
     ]);
     expect(about(run, refused(offer, mine), [later])).toMatchObject([{ code: "other-seed" }]);
     expect(about(run, refused(offer, request))).toMatchObject([{ code: "unanswered", playedOn: false }]);
   });
 
-  it("is not told twice when the house signed its void", () => {
+  it("is told beside the void that the house signed, since that came when it knew the result", () => {
     const run = withVoid();
-    expect(about(run, refused(run[0], { clientSeed: "seed 2" }, "round-void"))).toEqual([]);
+    expect(about(run, refused(run[0], { clientSeed: "seed 2" }, "round-void"))).toMatchObject([
+      { informed: true, wouldHaveReturned: 200 },
+    ]);
     expect(about(run, refused(run[0], mine, "stopped"))).toMatchObject([{ code: "unanswered", refusal: "stopped" }]);
     expect(about(new House().shoe(), refused(new House().offer(), mine, "round-void"))).toHaveLength(1);
   });
@@ -141,7 +147,7 @@ describe("a note", () => {
   const saved = savedRound(house.lastRound());
 
   it.each([
-    [{ code: "unasked-reveal", shoe: 3 }, "Shoe 3 was ended in the player's name"],
+    [{ code: "unasked-reveal", shoe: 3 }, "Shoe 3 was ended early"],
     [{ code: "new-key", kid: "abc", round: 1 }, "Signing key abc first appeared during this session"],
   ])("%j is a warning, and leaves the round proved", (note, words) => {
     const held = [{ offer: jwsOf(house.offer(house.entries[0])), request: new House().request() }];

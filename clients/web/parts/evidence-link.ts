@@ -11,7 +11,6 @@ export async function evidenceFragment(evidence: object): Promise<string> {
   const bytes = new Uint8Array(await new Response(zipped).arrayBuffer());
   let fragment = "#gzip=";
   for (let at = 0; at < bytes.length; at += PIECE_BYTES) fragment += toBase64Url(bytes.subarray(at, at + PIECE_BYTES));
-  rememberAsOwn(evidence);
   return fragment;
 }
 

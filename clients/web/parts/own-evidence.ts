@@ -1,9 +1,9 @@
-// A file cannot show who wrote its copy of a bet. So /play keeps a hash of what it hands out, by which /verify knows it.
+// A file cannot show who wrote its copy of a bet. So /play keeps a hash of each file it saves, by which /verify knows it.
 import { sha256 } from "@noble/hashes/sha2.js";
 import { toBase64Url } from "../../../shared/fairness/encoding.ts";
 
 const ITEM = "fairshoe:own-evidence";
-const HASHES_KEPT = 500;
+const HASHES_KEPT = 100;
 
 const hashOf = (evidence: unknown): string =>
   toBase64Url(sha256(new TextEncoder().encode(JSON.stringify(evidence))).subarray(0, 16));

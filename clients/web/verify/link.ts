@@ -40,3 +40,12 @@ export async function followLinkIn(text: string): Promise<string> {
   const packed = /#gzip=([\w-]*)|\{\s*"/.exec(lines.join(""))?.[1];
   return packed === undefined ? text : unzipStartOf(packed);
 }
+
+/**
+ * Whether the table's own mark opened this page. The browser says so, which no link can. An embedded table has storage
+ * of its own, so this is all that the two pages share. After a reload the fragment may be another.
+ */
+export function cameFromTable(): boolean {
+  const [navigation] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+  return navigation?.type === "navigate" && document.referrer.split("?")[0] === new URL("play", location.href).href;
+}

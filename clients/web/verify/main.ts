@@ -7,7 +7,7 @@ import { t } from "../parts/words.ts";
 import { failure } from "./failure.ts";
 import { onFiles, readText } from "./files.ts";
 import { describeKeys, isKeyFile, isServed, type KeySource, publishedKeys, typedKeys } from "./keys.ts";
-import { followLinkIn } from "./link.ts";
+import { cameFromTable, followLinkIn } from "./link.ts";
 import { openerIn } from "./opener.ts";
 import { replay, type TypedShoe, wholeShoeIn } from "./replay.ts";
 import { type Dealt, report } from "./report.ts";
@@ -18,6 +18,8 @@ import { Unusable, unusable } from "./unusable.ts";
 interface Source {
   name: () => string;
   read: () => Promise<string> | string;
+  /** This device's table made it. */
+  isOwn?: boolean;
 }
 
 const field = (id: string): HTMLInputElement => byId<HTMLInputElement>(id);
@@ -27,7 +29,7 @@ const result = byId("result");
 let given: Source | undefined;
 let latest: { work: () => Promise<Child[]> | Child[]; source?: Source } | undefined;
 let lastKeys: KeySource | undefined;
-/** The evidence that the player has said is from their own device. */
+/** The last evidence that is known, or that the player has said, to be from their own device. */
 let vouchedFor: string | undefined;
 /** What was in the box for a seed or beacon at the last check, and what it was checked with. */
 let lastOpener = { typed: "", evidence: "" };
@@ -74,8 +76,9 @@ async function verdictOn(evidence: string, { keys }: KeySource): Promise<Verdict
   }
 }
 
-async function judge(text: string): Promise<Child[]> {
+async function judge(text: string, isOwn = false): Promise<Child[]> {
   const evidence = await followLinkIn(text);
+  if (isOwn) vouchedFor = evidence;
   const keys = await currentKeys();
   const verdict = await verdictOn(evidence, keys);
   const save = button(t("verify.save"), () => download("fairshoe-evidence.txt", evidence));
@@ -87,10 +90,7 @@ async function judge(text: string): Promise<Child[]> {
     if (verdict.ok) checkedShoes.set(shoe.typed.seed, shoe.coups);
     for (const [id, value] of Object.entries(shoe.typed)) field(id).value = value;
   }
-  const vouch = (): void => {
-    vouchedFor = evidence;
-    show(() => judge(text), latest?.source);
-  };
+  const vouch = (): void => show(() => judge(text, true), latest?.source);
   const actions = h("p", { class: "row" }, save, shoe && button(t("verify.dealThisAgain"), dealAgain));
   return [...report(verdict, keys, vouch), actions];
 }
@@ -115,7 +115,7 @@ function check(): void {
     if (!source) throw new Unusable(t("unusable.nothing"));
     const text = await source.read();
     if (!text.trim()) throw new Unusable(t("unusable.empty", { name: source.name() }));
-    return judge(text);
+    return judge(text, source.isOwn);
   }, source);
 }
 
@@ -143,10 +143,10 @@ async function takeFiles(files: File[]): Promise<void> {
   } else useKeys(field("keys").value);
 }
 
-function takeLink(): void {
+function takeLink(isOwn: boolean): void {
   // Unlike `decodeURIComponent`, this does not throw on an escape that is cut short.
   const fragment = new URLSearchParams(`text=${location.hash.replace(/[&+]/g, encodeURIComponent)}`).get("text");
-  if (fragment) give({ name: () => t("source.link"), read: () => fragment });
+  if (fragment) give({ name: () => t("source.link"), read: () => fragment, isOwn });
 }
 
 function dealAgain(): void {
@@ -177,8 +177,8 @@ field("file").addEventListener("change", () => {
   // Lets the same file be chosen again after it was edited.
   field("file").value = "";
 });
-addEventListener("hashchange", takeLink);
+addEventListener("hashchange", () => takeLink(false));
 
 // A browser may have put back what was in the box, and a check will say what is wrong with that.
 currentKeys().catch(() => undefined);
-takeLink();
+takeLink(cameFromTable());
