@@ -13,6 +13,7 @@ const BROWSER_BUILD = {
   minify: true,
   format: "esm",
   charset: "utf8",
+  define: { "import.meta.lean": "false" },
   target: ["chrome111", "firefox119", "safari16.4"],
 };
 
@@ -70,7 +71,7 @@ async function splitScript(root, page) {
     entryPoints: { [page]: main },
     ...ASSETS,
     splitting: true,
-    define: { LOCK_WORKER: JSON.stringify(await workerScript(root)) },
+    define: { ...BROWSER_BUILD.define, LOCK_WORKER: JSON.stringify(await workerScript(root)) },
     plugins: [routeAddresses, languagesOf(page)],
   });
   const tags = Object.entries(metafile.outputs)

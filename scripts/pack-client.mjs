@@ -15,11 +15,17 @@ import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { routeAddresses } from "./routes-plugin.mjs";
 
-const ENTRIES = { client: "clients/sdk/index", verify: "clients/sdk/verify", rules: "shared/rules/index" };
+const ENTRIES = {
+  client: "clients/sdk/index",
+  lock: "clients/sdk/lock",
+  verify: "clients/sdk/verify",
+  rules: "shared/rules/index",
+};
 const README = `# fairshoe-client
 
 Fairshoe's client, verifier and rules, for browsers and Node. \`fairshoe-client\` plays and checks rounds,
 \`fairshoe-client/verify\` checks saved ones offline, and \`fairshoe-client/rules\` has the game's rules and odds.
+\`fairshoe-client/lock\` makes a sealed bet's lock in a worker.
 The manual is \`docs/sdk.md\` in the \`fairshoe\` package.
 `;
 
@@ -75,6 +81,7 @@ const { metafile } = await build({
   bundle: true,
   splitting: true,
   format: "esm",
+  define: { "import.meta.lean": "false" },
   metafile: true,
   plugins: [routeAddresses],
 });

@@ -124,7 +124,6 @@ export class Bets {
     } finally {
       this.#tell(undefined);
     }
-    this.watch();
     return bet;
   }
 

@@ -20,7 +20,7 @@ export function portableCrypto(verifyBeacon: VerifyBeacon): Crypto {
   };
 }
 
-/** Makes a sealed bet's lock. Call it in a worker, from your own `makeLock`. */
+/** The default `makeLock`. It loads the timelock's code when it is first called. */
 export const lockTo: MakeLock = async (chain, round, secret) =>
   (await import("../../shared/fairness/timelock.ts")).lockTo(chain, round, secret);
 

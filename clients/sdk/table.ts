@@ -121,7 +121,10 @@ export class Table {
     const [send, tracker, journal, locksmith] = [this.#send, this.#tracker, this.#journal, this.#locksmith];
     this.#bets = new Bets({ send, hashing, clock, tracker, journal, locksmith });
     this.#demands = { dealing, allowUntimedBets, allowStandInBeacon, allowShortLock: isLoopback(url) };
-    this.#journal.onChange = () => this.#changes.dispatchEvent(new Event("change"));
+    this.#journal.onChange = (): void => {
+      this.#bets.watch();
+      this.#changes.dispatchEvent(new Event("change"));
+    };
   }
 
   /** @internal */
@@ -152,7 +155,7 @@ export class Table {
     };
     const ending = new AbortController();
     this.#changes.addEventListener("change", tell, { signal: ending.signal });
-    globalThis.window?.addEventListener("storage", tell, { signal: ending.signal });
+    globalThis.window?.addEventListener("storage", () => this.#journal.onChange(), { signal: ending.signal });
     tell();
     return () => ending.abort();
   };

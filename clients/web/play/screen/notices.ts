@@ -162,7 +162,8 @@ function warningNotice({ reported, warningsRead, facts }: State): Notice | undef
   const warning = reported.findings.findLast((finding) => {
     // A seamless wallet's balance moves all the time, and the player chose each untimed round.
     const isTakenOff = finding.code === "funded" && finding.change < 0 && facts.view.wallet === "transfer";
-    const isNews = isTakenOff || (isWarning(finding) && finding.code !== "clocks-differ");
+    const costNothing = finding.code === "unanswered" && (finding.wouldHaveReturned ?? Infinity) <= finding.staked;
+    const isNews = isTakenOff || (isWarning(finding) && finding.code !== "clocks-differ" && !costNothing);
     return isNews && !warningsRead.includes(nameOf(finding));
   });
   if (!warning) return;
