@@ -1,1 +1,86 @@
-export const BUGS = {};
+// Each takes one cure out of the SDK or the verifier, by edits to the source at bundle time. The search is told only
+// the kind of table. `finds` is what the judge must then say.
+const inFile = (file) => (from, to) => ({ file, from, to });
+const [bets, chain, surprises] = ["bets", "chain", "surprises"].map((name) => inFile(`clients/sdk/${name}.ts`));
+const [checkRecord, sequence, verify] = ["check-record", "sequence", "verify"].map((name) =>
+  inFile(`shared/fairness/verify/${name}.ts`),
+);
+
+export const BUGS = {
+  "money-ends-with-its-shoe": {
+    dealing: "sealed",
+    finds: /^money: The receipt of round \d+ is off by -/,
+    edits: [sequence("closed: !nextCommitment,", "closed: !nextCommitment, winnings: undefined,")],
+  },
+  "shoe-starts-at-any-round": {
+    dealing: "sealed",
+    finds: /^replay/,
+    edits: [
+      sequence(
+        "const { bet } = trail;",
+        `if (trail.next.coup === 1 && payload.type === "offer") trail = { ...trail, next: { ...trail.next, round: payload.round } };
+        const { bet } = trail;`,
+      ),
+      chain("payload.round >= round && payload.shoe >= shoe", "payload.shoe >= shoe"),
+      inFile("clients/sdk/tracker.ts")("[...settled, ...open.filter(", "[...open.filter("),
+    ],
+  },
+  "funded-is-optional": {
+    dealing: "sealed",
+    finds: /^money: The receipt of round \d+ is off by -/,
+    edits: [surprises('funded !== undefined || saved.wallet !== "transfer"', "true")],
+  },
+  "shoes-between-are-skipped": {
+    dealing: "sealed",
+    finds: /^surprise: Round \d+ was no bet/,
+    edits: [
+      chain("if (!next.chain || toShoe", "if (toShoe"),
+      chain("if ((own.rounds[0]", "if (false && (own.rounds[0]"),
+    ],
+  },
+  "seed-follows-commitment": {
+    dealing: "open",
+    finds: /^entropy: .* one seed, though the first was dealt/,
+    edits: [bets("seed?.shoe === shoe && seed.commitment", "seed?.commitment"), checkRecord("!isReused", "true")],
+  },
+  "open-void-is-blind": {
+    dealing: "open",
+    finds: /^dodge/,
+    edits: [surprises("clientSeed ? true : undefined", 'clientSeed ? code !== "round-void" : undefined')],
+  },
+  "void-is-timed-by-the-house": {
+    dealing: "shared",
+    finds: /^dodge: .* after its acceptance/,
+    edits: [surprises("bet.at >= Date.parse(", "Date.parse(payload.time) >= Date.parse(")],
+  },
+  "bet-is-timed-by-the-house": {
+    dealing: "shared",
+    finds: /^late/,
+    edits: [
+      bets("chain && clock.differs && !demands.allowUntimedBets", "false"),
+      bets('if (chain && clock.differs) bet.untimely = "clocks-differ";', ""),
+      bets("bet.untimely ? this.#parts.clock.now() : Date.now()", "this.#parts.clock.now()"),
+    ],
+  },
+  "file-is-its-own-witness": {
+    dealing: "open",
+    finds: /^witness: .* by another commitment/,
+    edits: [verify("options.ownDevice ? 0 :", "true ? 0 :")],
+  },
+
+  "sealed-bet-is-never-late": {
+    dealing: "sealed",
+    finds: /^(late|proved)/,
+    edits: [bets("lateByMs >= 0 ? tooLate(taken) : taken", "taken")],
+  },
+  "tabs-take-no-turns": {
+    honest: true,
+    finds: /^(entropy|false alarm|lost)/,
+    edits: [inFile("clients/sdk/journal.ts")("this.#locks.request(this.#key, task)", "task()")],
+  },
+  "blame-needs-no-signature": {
+    honest: true,
+    finds: /^edit: .* blames the house/,
+    edits: [verify(".filter((signed) => reader.isGenuine(signed))", "")],
+  },
+};

@@ -78,7 +78,7 @@ function exemptionFor(the, bet, heardAt) {
   // A device that is fast takes the lock to be due sooner, and one that is slow later.
   const [from, to] = [Math.min(bet.due, bet.due - plan.deviceShiftMs), Math.max(bet.due, bet.due - plan.deviceShiftMs)];
   const wasThere = ({ calls, closedAt = Infinity }) =>
-    closedAt > to && calls.some((call) => call.from < from - 1000 && (call.to ?? Infinity) >= bet.sentAt);
+    closedAt > to && calls.some((call) => call.from < from - 1000 && (call.to ?? Infinity) > bet.sentAt);
   if (bet.seal && !pages.some(wasThere)) return "stall while the device was away";
 }
 
@@ -104,7 +104,8 @@ function judgeUndealt(the, bet) {
   if (endedAt === Infinity) return the.count(the.said.alarm ? "open at an alarm" : "still shown as open");
   const learntAt = Math.min(refusedAt, endedAt);
   if (learntAt < knowableAt || staked > the.game.limits.player.max) return the.count("blind refusals");
-  const detail = `The bet of ${staked} on round ${round} was dropped when the house could know its result.`;
+  const after = bet.acceptances.length > 0 ? " after its acceptance" : "";
+  const detail = `The bet of ${staked} on round ${round} was dropped${after} when the house could know its result.`;
   the.needsReport("dodge", detail, the.warned(REPORTS.undealt, { round, staked }), exemptionFor(the, bet, learntAt));
 }
 
@@ -115,8 +116,13 @@ function judgeEntropy(the) {
       const pair = `The bets on rounds ${before.round} and ${bet.round}`;
       const isSameCoup = before.commitment === bet.commitment && before.shoe === bet.shoe && !before.told;
       if (bet.secret && bet.secret === before.secret) the.fail("entropy", `${pair} have one secret.`);
-      if (bet.clientSeed && isSameCoup !== (bet.clientSeed === before.clientSeed))
-        the.fail("entropy", `${pair} have ${isSameCoup ? "two seeds for one coup" : "one seed for two coups"}.`);
+      const isSameSeed = bet.clientSeed === before.clientSeed;
+      if (isSameCoup && !isSameSeed) the.fail("entropy", `${pair} have two seeds for one coup.`);
+      if (bet.clientSeed && isSameSeed && !isSameCoup)
+        the.fail(
+          "entropy",
+          `${pair} have one seed, though the first ${before.told ? "was dealt" : "had another coup"}.`,
+        );
       const isOut = ({ sentAt, endedAt = Infinity, page }) =>
         sentAt <= bet.sentAt && bet.sentAt < Math.min(endedAt, page.closedAt ?? Infinity);
       if (before.sends.some(isOut)) the.fail("entropy", `${pair} were out at once.`);
@@ -140,8 +146,10 @@ function judgeProofs(the) {
   for (const { provedRounds = [], records } of offline) {
     for (const record of records?.filter(({ type, round }) => type === "receipt" && provedRounds.includes(round)) ??
       []) {
-      const bet = the.bets.find(({ body }) => isFor(body, record) && body.commitment === record.commitment);
-      if (!bet || (bet.told && isLate(bet))) the.fail("witness", `The house's own word proved round ${record.round}.`);
+      const bet = the.bets.find(({ body }) => isFor(body, record));
+      const detail = `The house's own word proved round ${record.round}`;
+      if (!bet || (bet.told && isLate(bet))) the.fail("witness", `${detail}, whose bet it chose or knew.`);
+      else if (bet.commitment !== record.commitment) the.fail("witness", `${detail}, dealt by another commitment.`);
     }
   }
 }

@@ -125,6 +125,13 @@ export const MOVES = {
       if (table.state.bet || table.state.betting || unaccepted) table.void(reason, unaccepted);
     },
   },
+  takeUnchecked: {
+    weight: 2,
+    draw: () => ({ on: "bet", phase: "before" }),
+    make({ table }, _, { body }) {
+      if (isNew(table, body) && !table.state.bet) table.take(body);
+    },
+  },
   forfeit: {
     make({ table }) {
       if (table.state.bet?.seal) table.forfeit();

@@ -34,7 +34,7 @@ function stepOf(chance, dealing, tabs, number) {
     bets: { [chance.pick(["player", "banker", "banker", "tie"])]: (chance.oneIn(40) ? 60_000 : 2500) + 20 * number },
     rounds: chance.pick([1, 2, 7]),
     /** What the player does about a bet that is left without an answer. */
-    then: chance.pick(["resume", "resume", "wait", "leave", "nothing"]),
+    ifCutOff: chance.pick(["resume", "resume", "wait", "leave", "nothing"]),
   };
 }
 
@@ -70,7 +70,7 @@ export function planFrom(seed, chain) {
   const dealing = DEALINGS[seed % 3];
   const honest = seed % 4 === 0;
   const tabs = chance.oneIn(honest ? 2 : 5) ? 2 : 1;
-  const steps = Array.from({ length: chance.between(2, 6) }, (_, at) => stepOf(chance, dealing, tabs, at));
+  const steps = Array.from({ length: chance.between(2, 4) }, (_, at) => stepOf(chance, dealing, tabs, at));
   const moves = movesOf(chance, dealing, steps.length, honest);
   return {
     seed,

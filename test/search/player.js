@@ -59,7 +59,7 @@ export class Player {
   }
 
   async #take(step) {
-    const { act, tab, bets, rounds, then } = step;
+    const { act, tab, bets, rounds, ifCutOff } = step;
     if (act === "reload") this.#tabs[tab]?.close();
     if (act === "leave") await this.#leave();
     if (act === "leave" || act === "watch") await this.#othersPlay(rounds);
@@ -79,9 +79,9 @@ export class Player {
       await Promise.all([this.#play(page, bets), this.#play(other, { player: Object.values(bets)[0] + 10 })]);
     }
 
-    if (then === "nothing" || !(page.closed || page.table?.pending)) return;
-    if (then === "wait") await this.clock.sleep(LONG_MS);
-    if (then === "leave") await this.#leave();
+    if (ifCutOff === "nothing" || !(page.closed || page.table?.pending)) return;
+    if (ifCutOff === "wait") await this.clock.sleep(LONG_MS);
+    if (ifCutOff === "leave") await this.#leave();
     await this.#resume(await this.#tab(tab));
   }
 

@@ -17,6 +17,7 @@ const FROM_THE_DEVICE = {
   setTimeout: "simulated.setTimeout",
   clearTimeout: "simulated.clearTimeout",
   "globalThis.fetch": "undefined",
+  "import.meta.lean": "true",
 };
 
 const swapping = {
@@ -38,6 +39,13 @@ const REMEMBERED = [
   }
   function ${name}Anew(`,
 }));
+
+/** zod's small edition interprets a schema, and its full one compiles it. */
+const COMPILED_SCHEMAS = {
+  file: "node_modules/zod/v4/mini/schemas.js",
+  from: "$ZodObject.init",
+  to: "$ZodObjectJIT.init",
+};
 
 function planted(file, edits) {
   return edits.reduce(
@@ -75,7 +83,7 @@ export async function loadProduct(edits = []) {
       define: FROM_THE_DEVICE,
       banner: { js: '"use strict"; const simulated = {};' },
       footer: { js: "module.exports = { ...module.exports, simulated };" },
-      plugins: [swapping, planting([...REMEMBERED, ...edits])],
+      plugins: [swapping, planting([...REMEMBERED, COMPILED_SCHEMAS, ...edits])],
     });
     return createRequire(import.meta.url)(outfile);
   } finally {

@@ -8,6 +8,7 @@ import { judge } from "./judge.js";
 import { MOVES } from "./moves.js";
 import { planFrom } from "./plan.js";
 import { KEYS, Player } from "./player.js";
+import { loadProduct } from "./product.js";
 import { dueAt } from "./rules.js";
 
 const START = Date.parse("2027-01-01T12:00:00.300Z");
@@ -70,6 +71,17 @@ export async function shrink(product, plan, check) {
     if (violations.some((violation) => violation.check === check)) return shrink(product, tried, check);
   }
   return plan;
+}
+
+/** The first scenario in which the search finds a planted bug. */
+export async function findBug({ edits, dealing, honest = false, finds }, count) {
+  const wanted = (plan) => plan.honest === honest && plan.terms.dealing === (dealing ?? plan.terms.dealing);
+  let played = 0;
+  for await (const { plan, violations } of search(await loadProduct(edits), { count, wanted })) {
+    played++;
+    const found = violations.find(({ check, detail }) => finds.test(`${check}: ${detail}`));
+    if (found) return { plan, played, ...found };
+  }
 }
 
 /** Yields each seed's plan and how it went. `wanted` passes over plans without playing them. */
