@@ -92,8 +92,8 @@ export const BUGS = {
   },
   "events-hold-up-payments": {
     file: "functions/wallet/worker.ts",
-    from: 'sendAll(shift, debtors, ({ type }) => type !== "session.closed")',
-    to: "sendAll(shift, debtors.filter(({ table }) => !table.entry.state.notices), () => true)",
+    from: 'sendAll(run, debtors, ({ type }) => type !== "session.closed")',
+    to: "sendAll(run, debtors.filter(({ table }) => !table.entry.state.notices), () => true)",
     caughtBy: "waits",
   },
   "waits-grow-too-fast": {

@@ -1,5 +1,5 @@
 // npm run faults -- [--rounds N] [--seed S] [--bug NAME] [--jobs N]
-// Runs seed after seed from S until N rounds are dealt, or a run fails its audit.
+// Runs seed after seed from S until N rounds are dealt, or a run fails its audit. Ctrl-C ends it early, with its totals.
 import { availableParallelism } from "node:os";
 import { parseArgs } from "node:util";
 import { isMainThread, parentPort, Worker, workerData } from "node:worker_threads";
@@ -27,6 +27,10 @@ function direct() {
 
   const totals = { rounds: 0 };
   let nextSeed = firstSeed;
+  let interrupted = false;
+  process.once("SIGINT", () => {
+    interrupted = true;
+  });
   for (let job = 0; job < Math.min(jobs, rounds); job++) {
     const worker = new Worker(new URL(import.meta.url), { workerData: { bug } });
     worker.postMessage(nextSeed++);
@@ -38,7 +42,7 @@ function direct() {
         process.exitCode = 1;
       }
       if (seed % 50 === 0) console.error(`${totals.rounds} rounds`);
-      if (totals.rounds < rounds && !process.exitCode) worker.postMessage(nextSeed++);
+      if (totals.rounds < rounds && !process.exitCode && !interrupted) worker.postMessage(nextSeed++);
       else worker.terminate();
     });
   }
