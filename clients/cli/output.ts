@@ -36,11 +36,24 @@ export function wholeNumber(flag: string, min: number, max: number): (text: stri
   };
 }
 
-/** Aligns rows of cells into columns: the first to the left, the others to the right. */
-export function columns(rows: string[][]): string {
-  const width = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0));
-  const pad = (cell: string, column: number): string => cell[column === 0 ? "padEnd" : "padStart"](width(column));
-  return rows.map((row) => row.map(pad).join("  ").trimEnd()).join("\n");
+type Cell = string | number | undefined;
+
+/**
+ * Aligns rows of cells. The first `textColumns` go to the left, and the figures after them to the right.
+ * A partner's own text cannot send controls to the terminal.
+ */
+export function columns(rows: Cell[][], textColumns = 1): string {
+  const lines = rows.map((row) => row.map((cell) => String(cell ?? "-").replace(/[\p{Cc}\p{Cf}]/gu, " ")));
+  const widths: number[] = [];
+  for (const line of lines)
+    for (const [at, cell] of line.entries()) widths[at] = Math.max(widths[at] ?? 0, cell.length);
+  const pad = (cell: string, at: number): string => cell[at < textColumns ? "padEnd" : "padStart"](widths[at] ?? 0);
+  return lines.map((line) => line.map(pad).join("  ").trimEnd()).join("\n");
+}
+
+/** Rows under a header, or `whenEmpty`. */
+export function listing(header: string[], rows: Cell[][], whenEmpty: string): string {
+  return rows.length === 0 ? whenEmpty : columns([header, ...rows], header.length);
 }
 
 export function percent(fraction: number): string {

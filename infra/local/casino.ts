@@ -3,9 +3,10 @@ import { randomUUID } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import type { IncomingMessage } from "node:http";
 import * as z from "zod/mini";
+import { isLoopback } from "../../shared/address.ts";
 import { Id } from "../../shared/contract/fields.ts";
 import type { SessionRequest } from "../../shared/contract/requests.ts";
-import { HttpError, isLoopback, listen, readJson, sendJson, serverFor, splitTarget } from "./http.ts";
+import { HttpError, listen, readJson, sendJson, serverFor, splitTarget } from "./http.ts";
 
 const DEPOSIT = 100_000;
 

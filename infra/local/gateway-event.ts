@@ -1,8 +1,9 @@
 import { randomBytes } from "node:crypto";
 import type { IncomingMessage } from "node:http";
 import type { APIGatewayProxyEventV2 } from "aws-lambda";
+import { isLoopback } from "../../shared/address.ts";
 import { type Route, routeKey } from "../../shared/contract/routes/route.ts";
-import { HttpError, isLoopback, splitTarget } from "./http.ts";
+import { HttpError, splitTarget } from "./http.ts";
 
 type Fields = Record<string, string>;
 

@@ -66,8 +66,3 @@ export function splitTarget({ url = "" }: IncomingMessage): { path: string; quer
   const [path = "", ...query] = url.split("?");
   return { path, query: query.join("?") };
 }
-
-/** `host` is a name and perhaps a port, as in a Host header. */
-export function isLoopback(host = ""): boolean {
-  return /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i.test(host);
-}

@@ -1,5 +1,6 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
-import { HttpError, isLoopback, type Listener, sendJson, splitTarget } from "./http.ts";
+import { isLoopback } from "../../shared/address.ts";
+import { HttpError, type Listener, sendJson, splitTarget } from "./http.ts";
 
 export const LOCAL_PREFIX = "/_local";
 

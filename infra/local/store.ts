@@ -1,9 +1,9 @@
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
+import { isLoopback } from "../../shared/address.ts";
 import { STORE_SCHEMA } from "../../shared/contract/storage.ts";
 import { InputError } from "../../shared/input-error.ts";
-import { isLoopback } from "./http.ts";
 
 export const REGION = "us-east-1";
 

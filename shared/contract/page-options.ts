@@ -1,23 +1,24 @@
 // What a partner sets for a session's page. The service keeps these and hands them to the page, so no link can change them.
 import * as z from "zod/mini";
+import { isSafeLink, originOf } from "../address.ts";
 import { between, matching } from "./fields.ts";
 
-/** Only an address that a link can safely lead to: never a script, nor one that hides its host behind a user name. */
-function isWebAddress(text: string): boolean {
-  try {
-    const { protocol, hostname, username, password } = new URL(text);
-    const secure = protocol === "https:" || ["localhost", "127.0.0.1", "[::1]"].includes(hostname);
-    return /^https?:\/\/[^\s\p{C}]+$/iu.test(text) && secure && !username && !password;
-  } catch {
-    return false;
-  }
-}
-
-const WebAddress = z
+const Link = z
   .string()
-  .check(z.maxLength(1000), z.refine(isWebAddress, "Expected an https URL, or an http one on localhost"));
-const Origin = WebAddress.check(
-  z.refine((text) => !isWebAddress(text) || new URL(text).origin === text, "Expected an origin, with no path"),
+  .check(
+    z.maxLength(1000),
+    z.refine(isSafeLink, "Expected an https URL, an http one on localhost, or an app's link such as mycasino://lobby"),
+  );
+const Origin = Link.check(
+  z.refine(
+    (text) => !isSafeLink(text) || (originOf(text) === text && !text.endsWith("/")),
+    "Expected an origin, with no path",
+  ),
+);
+
+/** Java, PHP and POSIX write a locale as zh_CN. */
+const Language = matching(/^[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8}){0,3}$/, "a language tag such as es or zh-Hant").check(
+  z.overwrite((tag) => tag.replaceAll("_", "-")),
 );
 
 const brand = {
@@ -38,9 +39,9 @@ const safeguards = {
 };
 
 export const PAGE_OPTIONS = {
-  language: z.optional(matching(/^[A-Za-z]{2,3}(-[A-Za-z0-9]{2,8}){0,3}$/, "a language tag such as es or zh-Hant")),
-  lobbyUrl: z.optional(WebAddress),
-  cashierUrl: z.optional(WebAddress),
+  language: z.optional(Language),
+  lobbyUrl: z.optional(Link),
+  cashierUrl: z.optional(Link),
   /** The site that frames the page, where that is not the site of `lobbyUrl` or `cashierUrl`. */
   hostOrigin: z.optional(Origin),
   brand: z.optional(z.strictObject(brand)),

@@ -57,7 +57,7 @@ test.each([
   ["cashierUrl", { cashierUrl: `https://casino.example/${"a".repeat(1000)}` }],
   ["hostOrigin", { hostOrigin: "https://casino.example/lobby" }],
   ["hostOrigin", { hostOrigin: "*" }],
-  ["language", { language: "zh_CN" }],
+  ["language", { language: "zh CN" }],
   ["brand.name", { brand: { name: " " } }],
   ["brand.name", { brand: { name: "a\u202eb" } }],
   ["brand.color", { brand: { color: "red; background: url(x)" } }],
