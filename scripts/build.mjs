@@ -5,6 +5,7 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 import { build } from "esbuild";
 import { buildWeb } from "./build-web.mjs";
 import { routeAddresses } from "./routes-plugin.mjs";
+import { bundledTimelock } from "./timelock-plugin.mjs";
 
 const FUNCTIONS = ["public", "demo", "player", "partner", "sweeper", "money", "books", "migrate", "ops", "support"];
 
@@ -60,7 +61,7 @@ export async function buildAll(root) {
   const forNode = {
     absWorkingDir: root,
     outdir: "dist/lib",
-    plugins: [routeAddresses],
+    plugins: [routeAddresses, bundledTimelock],
     bundle: true,
     splitting: true,
     format: "esm",

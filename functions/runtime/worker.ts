@@ -3,6 +3,7 @@
 import type { MiddyfiedHandler } from "@middy/core";
 import partialBatchFailure from "@middy/sqs-partial-batch-failure";
 import type { SQSEvent, SQSRecord } from "aws-lambda";
+import pLimit from "p-limit";
 import * as z from "zod/mini";
 import type { TableRef } from "../../shared/table/state.ts";
 import type { App, Ports } from "./ports.ts";
@@ -50,17 +51,13 @@ export async function visitEach<Each extends { ref: TableRef }>(
   atOnce: number,
   visit: (table: Each) => Promise<boolean>,
 ): Promise<void> {
-  const waiting = tables.values();
-  const lane = async (): Promise<void> => {
-    for (const each of waiting) {
-      const done = await visit(each).catch((error) => {
-        logFault(app, error, { partner: each.ref.partner, table: each.ref.id });
-        return false;
-      });
-      count(app, "UnsweptTables", done ? 0 : 1);
-    }
-  };
-  await Promise.all(Array.from({ length: atOnce }, lane));
+  await pLimit(atOnce).map(tables, async (each) => {
+    const done = await visit(each).catch((error) => {
+      logFault(app, error, { partner: each.ref.partner, table: each.ref.id });
+      return false;
+    });
+    count(app, "UnsweptTables", done ? 0 : 1);
+  });
 }
 
 /** From a random one on, so that a worker which runs out of time does not miss the same tables every minute. */

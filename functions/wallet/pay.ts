@@ -1,5 +1,6 @@
 // Sends what a table's log says is owed. Whoever writes a payment sends it at once, and shared/table/retries.ts says
 // when it is sent again.
+import pLimit, { type LimitFunction } from "p-limit";
 import type { WalletOutcome } from "../../shared/contract/wallet-reply.ts";
 import { isRetryDue, paymentsOfPlayer, RETRY_WINDOW_MS } from "../../shared/table/retries.ts";
 import { type Debt, debtId, debtsOf, type Payment } from "../../shared/table/state.ts";
@@ -15,17 +16,11 @@ export type Send = (debt: Debt) => Promise<WalletOutcome | undefined>;
 /** Once its own seat is paid, a request waits no longer than this for the others. Their own requests follow up. */
 const OTHER_SEATS_MS = 400;
 /** Ten calls that all time out take half a minute, which a job has. */
-const LANES = { least: 2, most: 32, calls: 10 };
+const AT_ONCE = { least: 2, most: 32, callsInTurn: 10 };
 
 /** Runs calls a few at a time: no more than it takes to get through `count` of them, even if every one hangs. */
-export function lanesFor(count: number): <Result>(call: () => Promise<Result>) => Promise<Result> {
-  const length = Math.min(Math.max(Math.ceil(count / LANES.calls), LANES.least), LANES.most);
-  const lanes: Promise<unknown>[] = Array.from({ length }, () => Promise.resolve());
-  return (call) => {
-    const result = (lanes.shift() as Promise<unknown>).then(call);
-    lanes.push(Promise.allSettled([result]));
-    return result;
-  };
+export function limitFor(count: number): LimitFunction {
+  return pLimit(Math.min(Math.max(Math.ceil(count / AT_ONCE.callsInTurn), AT_ONCE.least), AT_ONCE.most));
 }
 
 /** The payments that this very call wrote. */
@@ -53,8 +48,8 @@ export async function payEach(app: App, table: Table, debts: Debt[], send: Send)
 export async function payNow(app: App, table: Table, only?: string): Promise<Table> {
   const debts = debtsOf(table.entry.state).filter((debt) => debtId(debt) === (only ?? debtId(debt)));
   if (debts.length === 0) return table;
-  const inLane = lanesFor(debts.length);
-  return payEach(app, table, debts, (debt) => inLane(() => sendDebt(app, table, debt)));
+  const inTurn = limitFor(debts.length);
+  return payEach(app, table, debts, (debt) => inTurn(() => sendDebt(app, table, debt)));
 }
 
 function payFirstTime(app: App, table: Table, payments: Payment[], session?: string): Promise<Table> {

@@ -10,7 +10,7 @@ import { catchUp } from "../table/catch-up.ts";
 import { findTable, isFrozen, type Table } from "../table/commit.ts";
 import { type Registration, refOf, registeredIn } from "../table/register.ts";
 import { sendDebt } from "./calls.ts";
-import { justOwed, lanesFor, payEach } from "./pay.ts";
+import { justOwed, limitFor, payEach } from "./pay.ts";
 
 const READ_AT_ONCE = 16;
 /** What reading the tables must leave for paying. */
@@ -67,12 +67,12 @@ async function sendAll({ app, hasTime }: Run, debtors: Debtor[], isOfKind: (debt
     }))
     .filter(({ debts }) => debts.length > 0)
     .sort((one, other) => urgency(one.debts[0] as Debt) - urgency(other.debts[0] as Debt));
-  const inLane = lanesFor(batches.flatMap(({ debts }) => debts).length);
-  await visitEach(app, batches, batches.length, async ({ debtor, debts }) => {
+  const inTurn = limitFor(batches.flatMap(({ debts }) => debts).length);
+  await visitEach(app, batches, Infinity, async ({ debtor, debts }) => {
     const { table } = debtor;
     let inTime = true;
     const paid = await payEach(app, table, debts, (debt) =>
-      inLane(async () => {
+      inTurn(async () => {
         inTime &&= hasTime();
         return inTime ? sendDebt(app, table, debt) : undefined;
       }),

@@ -1,24 +1,10 @@
-export function toHex(bytes: Uint8Array): string {
-  let hex = "";
-  for (const byte of bytes) hex += byte.toString(16).padStart(2, "0");
-  return hex;
-}
+import { base64urlnopad, hex } from "@scure/base";
 
-export function fromHex(hex: string): Uint8Array {
-  return Uint8Array.from(hex.match(/../g) ?? [], (pair) => Number.parseInt(pair, 16));
-}
-
-export function toBase64Url(bytes: Uint8Array): string {
-  return btoa(String.fromCharCode(...bytes))
-    .replaceAll("+", "-")
-    .replaceAll("/", "_")
-    .replaceAll("=", "");
-}
-
-export function fromBase64Url(text: string): Uint8Array {
-  const binary = atob(text.replaceAll("-", "+").replaceAll("_", "/"));
-  return new Uint8Array(binary.length).map((_, at) => binary.charCodeAt(at));
-}
+export const toHex = (bytes: Uint8Array): string => hex.encode(bytes);
+export const fromHex = (text: string): Uint8Array => hex.decode(text);
+export const toBase64Url = (bytes: Uint8Array): string => base64urlnopad.encode(bytes);
+/** It throws for any text that `toBase64Url` would not have written. */
+export const fromBase64Url = (text: string): Uint8Array => base64urlnopad.decode(text);
 
 export function toIso(ms: number): string {
   return new Date(ms).toISOString();
