@@ -39,7 +39,8 @@ export function insist<T>(what: string, evidence: object | (() => object), check
 
 /** Drops unknown fields, so that nothing unchecked reaches the caller, and no house can write the device's own part. */
 export function shaped<T>(schema: z.ZodMiniType<T>, answer: unknown): T {
-  return insist("The answer", { answer }, () => {
+  const { held: _held, notes: _notes, earlier: _earlier, keys: _keys, ...evidence } = Object(answer);
+  return insist("The answer", evidence, () => {
     // The view of a later version may have bets and values that its schema here would call malformed.
     const { recordVersion, table } = Object(answer);
     requireKnownVersion(recordVersion ?? table?.recordVersion, "This table");

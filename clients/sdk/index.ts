@@ -1,3 +1,4 @@
+export { originOf } from "../../shared/address.ts";
 export type {
   Acceptance,
   ForfeitRound,

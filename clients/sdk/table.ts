@@ -1,3 +1,4 @@
+import { isLoopback } from "../../shared/address.ts";
 import {
   type Acceptance,
   type Balance,
@@ -34,7 +35,7 @@ import { Locksmith, type MakeLock } from "./locksmith.ts";
 import { type Bet, offerIn } from "./saved.ts";
 import { stateOf, type TableState, type UnansweredBet } from "./state.ts";
 import { Tracker } from "./tracker.ts";
-import { isLoopback, type Send, sleep, type Transport, type TransportOptions } from "./transport.ts";
+import { type Send, sleep, type Transport, type TransportOptions } from "./transport.ts";
 import type { Demands } from "./view.ts";
 
 export interface TableOptions extends TransportOptions, StorageOptions {
@@ -109,7 +110,8 @@ export class Table {
 
   private constructor(transport: Transport, id: string, options: TableOptions) {
     const { clock, url } = transport;
-    const { dealing, allowUntimedBets, allowStandInBeacon = isLoopback(url), makeLock = lockTo } = options;
+    const isLocal = isLoopback(new URL(url).host);
+    const { dealing, allowUntimedBets, allowStandInBeacon = isLocal, makeLock = lockTo } = options;
     this.id = id;
     this.#transport = transport;
     this.#send = (name, call) => transport.send(name, { ...call, path: { ...call?.path, id } });
@@ -120,7 +122,7 @@ export class Table {
     this.#locksmith = new Locksmith(hashing, clock, makeLock);
     const [send, tracker, journal, locksmith] = [this.#send, this.#tracker, this.#journal, this.#locksmith];
     this.#bets = new Bets({ send, hashing, clock, tracker, journal, locksmith });
-    this.#demands = { dealing, allowUntimedBets, allowStandInBeacon, allowShortLock: isLoopback(url) };
+    this.#demands = { dealing, allowUntimedBets, allowStandInBeacon, allowShortLock: isLocal };
     this.#journal.onChange = (): void => {
       this.#bets.watch();
       this.#changes.dispatchEvent(new Event("change"));

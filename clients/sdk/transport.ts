@@ -1,3 +1,4 @@
+import { isLoopback } from "../../shared/address.ts";
 import type { Problem } from "../../shared/contract/answers.ts";
 import { ROUTES, type RouteName } from "../../shared/contract/routes.ts";
 import { InputError } from "../../shared/input-error.ts";
@@ -60,13 +61,9 @@ export function httpUrl(text: string): URL {
 /** The address to which a key or token may go, with no slash at its end. */
 export function baseUrl(text: string): string {
   const { protocol, host, origin, pathname } = httpUrl(text);
-  if (protocol === "http:" && !isLoopback(origin))
+  if (protocol === "http:" && !isLoopback(host))
     throw new InputError(`Anyone on the way to ${origin} could read a key or token. Use https://${host}.`);
   return origin + pathname.replace(/\/+$/, "");
-}
-
-export function isLoopback(url: string): boolean {
-  return /^(127(\.\d+){3}|(.+\.)?localhost|\[::1])$/.test(new URL(url).hostname);
 }
 
 export class Transport {

@@ -14,7 +14,7 @@ async function sitDown(session) {
 }
 
 async function afterAnHonestRound() {
-  const seat = await sitDown(await casino.session());
+  const seat = await sitDown(await casino.session({ dealing: "open" }));
   await playRound(seat.page, 1);
   return seat;
 }

@@ -1,7 +1,8 @@
 // The pages and the SDK on a partner's site, and what the browser lets out.
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
+import { startCheatingHouse } from "../support/cheating-house.js";
 import {
   eventually,
   fileSavedBy,
@@ -17,22 +18,38 @@ import {
 
 const casino = useCasino();
 
+/** Runs a script that has the built SDK's `openTable`, on another site than the service's. */
+async function frontend(script) {
+  const contents = `import { openTable } from "./dist/lib/client.js"; ${script}`;
+  const resolveDir = fileURLToPath(new URL("../..", import.meta.url));
+  const { outputFiles } = await build({ stdin: { contents, resolveDir }, bundle: true, format: "esm", write: false });
+  const html = '<meta charset="utf-8"><script type="module" src="app.js"></script>';
+  return casino.visit(await otherSite({ "/": html, "/app.js": outputFiles[0].text }));
+}
+
 test("a frontend on another origin plays a proved round with the built SDK", async () => {
   const { launchUrl } = await casino.session();
-  const contents = `
-    import { openTable } from "./dist/lib/client.js";
-    const table = await openTable(${JSON.stringify(launchUrl)}, { storage: sessionStorage });
+  const page = await frontend(`
+    const table = await openTable(${JSON.stringify(launchUrl)});
     const round = await table.play({ banker: 2500 });
     const unchanged = (await table.refresh()) === (await table.refresh());
     const refusal = await table.play({ banker: 1000000 }).catch((error) => error.code);
-    document.body.textContent = [round.verdict.level, round.verdict.signer, unchanged, refusal];`;
-  const resolveDir = fileURLToPath(new URL("../..", import.meta.url));
-  const { outputFiles } = await build({ stdin: { contents, resolveDir }, bundle: true, format: "esm", write: false });
-  const site = await otherSite({
-    "/": '<meta charset="utf-8"><script type="module" src="app.js"></script>',
-    "/app.js": outputFiles[0].text,
-  });
-  await textOf(await casino.visit(site), "body").toBe("proved,trusted,true,insufficient-balance");
+    document.body.textContent = [round.verdict.level, round.verdict.signer, unchanged, refusal];`);
+  await textOf(page, "body").toBe("proved,trusted,true,insufficient-balance");
+});
+
+test("a frontend on another origin preflights each address once, however often it calls", async () => {
+  const house = await startCheatingHouse(casino.server.url);
+  onTestFinished(house.stop);
+  const { launchUrl, table } = await casino.session();
+  const page = await frontend(`
+    const table = await openTable(${JSON.stringify(launchUrl.replace(casino.server.url, house.url))});
+    for (let call = 0; call < 5; call++) await Promise.all([table.refresh(), table.balance()]);
+    document.body.textContent = "done";`);
+  await textOf(page, "body").toBe("done");
+  const calls = (end) => house.requests.filter(({ path }) => path.endsWith(end)).map(({ method }) => method);
+  expect(calls("/balance")).toEqual(["OPTIONS", ...Array(5).fill("GET")]);
+  expect(calls(table)).toEqual(["OPTIONS", ...Array(6).fill("GET")]);
 });
 
 test.each([
@@ -48,7 +65,10 @@ test.each([
   );
   const frame = page.frameLocator("iframe");
   await playRound(frame, 1);
-  expect(await resultOf(await tabOpenedBy(page, markOf(frame, 1)))).toContain("Round 1 is proved.");
+  expect(await resultOf(await tabOpenedBy(page, markOf(frame, 1)))).toContain(
+    // A frame with no origin cannot show the verifier that the link is its own, so the verifier asks.
+    more ? "Round 1 is proved." : "Did your own device save this?",
+  );
   await press(frame, "Fairness");
   const { text } = await fileSavedBy(page, () => press(frame, "Download the transcript"));
   expect(JSON.parse(text).table).toBe(session.table);
@@ -66,7 +86,7 @@ test("the token travels only in the Authorization header, and reaches no log, li
   await playRound(page, 1);
   const tab = await tabOpenedBy(page, markOf(page, 1));
   await resultOf(tab);
-  expect(await tab.evaluate(() => [document.referrer, opener])).toEqual(["", null]);
+  expect(await tab.evaluate(() => [document.referrer, opener])).toEqual([`${casino.server.url}/play`, null]);
   await press(page, "Fairness");
   expect((await fileSavedBy(page, () => press(page, "Download the transcript"))).text).not.toContain(token);
 

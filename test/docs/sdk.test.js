@@ -18,10 +18,6 @@ afterAll(() => server.stop());
 
 async function run(code, given = {}) {
   const script = `Object.assign(globalThis, ${JSON.stringify(given)});
-    const [sessionStorage, localStorage] = [new Map(), new Map()].map((items) => ({
-      getItem: (key) => items.get(key),
-      setItem: (key, value) => items.set(key, value),
-    }));
     ${code.replaceAll("http://127.0.0.1:8787", server.url)}`;
   const env = { ...process.env, FAIRSHOE_API_KEY: server.apiKeys["sandbox-transfer"] };
   return (await promisify(execFile)(process.execPath, ["--input-type=module", "--eval", script], { cwd, env })).stdout;
@@ -38,5 +34,5 @@ test("every example runs, and the first proves a round within ten lines", async 
 
   const { session } = await seatPlayer(server, { table: await sharedTable(server, { game: "leisurely" }) });
   expect(await run(shared, { sharedLaunchUrl: session.launchUrl })).toMatch(/1 seated\nRound 1 is dealt/);
-  expect(await run(saved)).toBe("Round 1 is proved.\n");
+  expect(await run(saved)).toMatch(/^Round 1 is proved\. Warning: The beacon/);
 });

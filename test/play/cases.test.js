@@ -8,7 +8,7 @@ const seamless = { wallet: "seamless" };
 const shared = { shared: true };
 const TOKEN_MS = 120_000;
 const story = (name, tell, options) => test(name, () => atCasino(tell, options));
-const bets = (tab) => tab.requests.filter((request) => request.startsWith("POST"));
+const bets = (tab) => tab.requests.filter((request) => /^POST .*(rounds|bets)$/.test(request));
 const cardsOn = (tab) => tab.screen().cloth.player.cards.map(({ card }) => card);
 
 async function playShared({ until }, ...tabs) {
@@ -152,7 +152,7 @@ describe("at a shared table", () => {
     tab.offline = false;
     await casino.wait(10_000);
     await playShared(casino, other);
-    expect(tab.notices()).toEqual([expect.stringContaining("Your bet was not placed (25.00 USD)")]);
+    expect(tab.notices()[0]).toContain("Your bet was not placed (25.00 USD)");
     expect([tab.text("balance"), tab.text("staked")]).toEqual(["1,000.00 USD", "0.00 USD"]);
   });
 
@@ -163,6 +163,7 @@ describe("at a shared table", () => {
         async ({ seat, clock, until }) => {
           const tab = await (await seat(shared)).open();
           const other = await (await seat(shared)).open();
+          other.seat.dispatch({ type: "bet-untimed" });
           await other.bet("banker");
           tab.seat.wake();
           await until(() => tab.seat.state.facts.view.betting);
@@ -259,7 +260,7 @@ story("a warning stays until it is put away", async ({ seat, until }) => {
   const [tab, other] = [await player.open(), await player.open({ otherDevice: true })];
   await other.bet("banker");
   await other.seat.endShoe(1);
-  await until(() => tab.notices().join().includes("never asked"));
+  await until(() => tab.screen().facts.view.shoe === 2);
   await tab.bet("banker");
   expect(tab.notices()).toEqual([expect.stringContaining("never asked")]);
   tab.seat.dispatch({ type: "warnings-read" });

@@ -1,37 +1,32 @@
-// What this release's SDK stores and saves, in the hands of an earlier one after a frontend is rolled back.
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+// What an earlier release's SDK stored in mid-bet, in the hands of this one.
+import { describe, expect, onTestFinished, test } from "vitest";
 import { falseLock, refusal, standingBetween } from "../support/crooked-house.js";
-import { failureOf, seatPlayer } from "../support/seats.js";
+import { failureOf, memoryStorage, seatPlayer } from "../support/seats.js";
 import { BET } from "./operator.js";
-import { CURRENT, RELEASES } from "./releases.js";
+import { CURRENT, LAST_RELEASE, RELEASES, replace } from "./releases.js";
 
-let server;
-beforeAll(async () => {
-  server = await CURRENT.serve();
-});
-afterAll(() => server.stop());
+describe.each(RELEASES)("a tab's journal of $name", (release) => {
+  const kinds = release === LAST_RELEASE ? ["open", "sealed"] : ["open"];
 
-describe.each(RELEASES)("the SDK of $name", (release) => {
-  test("finishes an open table's pending bet, and passes evidence that has notes", async () => {
-    const { open, session, storage } = await seatPlayer(server);
-    const table = await open({ fetch: standingBetween({ onBet: () => refusal("unavailable") }), retries: 0 });
-    await (await open({ storage: undefined })).reveal();
-    await table.refresh();
-    await failureOf(table.play(BET));
-    const { evidence } = await table.transcript(1);
-    expect(evidence.notes).toHaveLength(1);
-    expect((await release.load("verify")).verify(JSON.stringify(evidence)).ok).toBe(true);
+  test.each(kinds)("opens whole, and its pending %s bet is finished and proved", async (dealing) => {
+    const older = await release.serve();
+    onTestFinished(older.kill);
+    const { session, storage } = await seatPlayer(older, { dealing: dealing === "open" ? undefined : dealing });
+    const options = { storage, lastingStorage: memoryStorage(), makeLock: falseLock, retries: 0 };
+    const hooks = {};
+    const fetch = (...call) => standingBetween(hooks)(...call);
+    const old = await (await release.load("client")).openTable(session.launchUrl, { ...options, fetch });
+    old.setSeed("lucky eight");
+    await old.play(BET);
+    hooks[dealing === "open" ? "onBet" : "onOpening"] = () => refusal("unavailable");
+    await failureOf(old.play(BET));
 
-    const old = await (await release.load("client")).openTable(session.launchUrl, { storage });
-    expect(await old.resume()).toMatchObject({ round: 1, verdict: { level: "proved" } });
-  });
-
-  test("refuses a journal of sealed bets by name, and leaves it alone", async () => {
-    const { open, session, storage } = await seatPlayer(server, { dealing: "sealed" });
-    await (await open({ makeLock: falseLock })).play(BET);
-    const before = new Map(storage.items);
-    const { openTable } = await release.load("client");
-    await expect(openTable(session.launchUrl, { storage })).rejects.toThrow("The stored item");
-    expect(storage.items).toEqual(before);
+    const server = await replace(older, CURRENT);
+    onTestFinished(server.stop);
+    const table = await (await CURRENT.load("client")).openTable(session.launchUrl, options);
+    expect(await table.resume()).toMatchObject({ round: 2, verdict: { level: "proved" } });
+    expect((await table.transcript()).verdict).toMatchObject({ level: "proved", provedRounds: [1, 2] });
+    expect([table.typedSeed, storage.items.size]).toEqual(["lucky eight", 0]);
+    expect(table.warnings.filter(({ code }) => code !== "stand-in-beacon")).toEqual([]);
   });
 });

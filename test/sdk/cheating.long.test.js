@@ -85,7 +85,7 @@ describe("at a private table", () => {
     const { house, table } = await lulled();
     house.cheat("hidden-reveal");
     await server.ops({ command: "endShoe", partner: "sandbox-transfer", table: table.id });
-    expect((await caught(table.refresh())).field).toBe("records");
+    expect((await caught(table.refresh())).field).toBe("shoe");
   });
 
   test("a past round that is rewritten is caught, also after a reload", async () => {
@@ -155,7 +155,7 @@ describe("at a private table", () => {
     const { evidence: stillOpen } = await table.transcript();
     await partner.closeSession(id);
     house.cheat({ answer: (body) => (body.records ? stillOpen : body) });
-    expect((await caught(table.refresh())).field).toBe("seed");
+    expect((await caught(table.refresh())).message).toContain("without revealing its seed");
   });
 
   test("a changed seat number does not make a reloaded page forget its bet", async () => {

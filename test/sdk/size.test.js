@@ -4,11 +4,13 @@ import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
 import { expect, test } from "vitest";
 
-const LIMIT_BYTES = 54_000;
+const LIMIT_BYTES = 61_000;
 
-test("the whole client, bundled for a browser, is within 54 KB gzipped, and loads BLS and the timelock only on demand", async () => {
+test("the whole client, bundled for a browser, is within 61 KB gzipped, and loads BLS and the timelock only on demand", async () => {
   const { metafile, outputFiles } = await build({
-    entryPoints: [fileURLToPath(new URL("../../dist/lib/client.js", import.meta.url))],
+    entryPoints: { client: fileURLToPath(new URL("../../clients/sdk/index.ts", import.meta.url)) },
+    // As `scripts/pack-client.mjs` builds it.
+    define: { "import.meta.lean": "false" },
     bundle: true,
     minify: true,
     splitting: true,

@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { isLoopback } from "../../../shared/address.ts";
 import { parseInput } from "../../../shared/contract/parse.ts";
 import type { Jwks, RoundPayload } from "../../../shared/contract/records.ts";
 import { readEvidence } from "../../../shared/fairness/verify/evidence.ts";
@@ -8,7 +9,6 @@ import { MAX_EVIDENCE_CHARS } from "../../../shared/fairness/verify/pasted.ts";
 import { InputError, NeedsUpgrade, parseJson } from "../../../shared/input-error.ts";
 import { formatMoney } from "../../../shared/rules/money.ts";
 import { totalOf } from "../../../shared/rules/settle.ts";
-import { isLoopback } from "../../sdk/transport.ts";
 import {
   addsUp,
   describeFailure,
@@ -39,7 +39,7 @@ const KEYS_PATH = "/.well-known/jwks.json";
 async function fetchText(given: string): Promise<string> {
   if (!URL.canParse(given)) throw new InputError(`${given} is no address.`);
   const url = new URL(given);
-  if (url.protocol === "http:" && !isLoopback(given))
+  if (url.protocol === "http:" && !isLoopback(url.host))
     throw new InputError(`Anyone on the way could change keys that come by http://. Use https:// for ${url.host}.`);
   if (url.pathname === "/") url.pathname = KEYS_PATH;
   try {

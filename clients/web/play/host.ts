@@ -1,5 +1,5 @@
 // The frame's end of the protocol in `clients/sdk/host.ts`.
-import { type FrameEvent, type PageOptions, PROTOCOL } from "../../sdk/index.ts";
+import { type FrameEvent, originOf, type PageOptions, PROTOCOL } from "../../sdk/index.ts";
 
 export interface HostControls {
   pause(): void;
@@ -10,8 +10,9 @@ export interface HostControls {
 
 /** Any site can frame the page, so only the sites that the session names are told anything, or obeyed. */
 function hostOrigins({ hostOrigin, lobbyUrl, cashierUrl }: PageOptions): Set<string> {
-  const addresses = hostOrigin ? [hostOrigin] : [lobbyUrl, cashierUrl];
-  return new Set(addresses.flatMap((address) => (address ? new URL(address).origin : [])));
+  // A link into an app is no page.
+  const pages = [lobbyUrl, cashierUrl].filter((address): address is string => /^https?:/i.test(address ?? ""));
+  return new Set((hostOrigin ? [hostOrigin] : pages).map(originOf));
 }
 
 /** Returns the function that tells the host of an event. */
@@ -25,6 +26,12 @@ export function connectHost(page: PageOptions | undefined, controls: HostControl
     if (data.type === "set-token" && typeof data.token === "string") controls.setToken(data.token);
   });
   return (event) => {
-    for (const origin of origins) parent.postMessage({ ...PROTOCOL, ...event }, origin);
+    for (const origin of origins) {
+      try {
+        parent.postMessage({ ...PROTOCOL, ...event }, origin);
+      } catch {
+        // A browser that does not know an app's scheme refuses it as an origin. The table plays on.
+      }
+    }
   };
 }

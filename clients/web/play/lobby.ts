@@ -11,7 +11,7 @@ import { actionView } from "./paint/actions.ts";
 import { wayOn } from "./screen/notices.ts";
 import { MAIN_BETS } from "./screen/spots.ts";
 import { type Action, evidenceOf, reasonFor } from "./screen/trouble.ts";
-import { codeOf, isFinal } from "./state/errors.ts";
+import { codeOf, isFinal, isOutage } from "./state/errors.ts";
 import type { State } from "./state/state.ts";
 import { note } from "./storage.ts";
 
@@ -52,7 +52,8 @@ export function showCutLink(): void {
 export function showFailure(error: unknown, visit: Pick<State, "access" | "page">, proof?: object): void {
   const isOver = isFinal(error) || codeOf(error) === "not-found";
   const reason = (): string => {
-    const stands = codeOf(error) === "token-expired" && visit.access === "play" && t("door.betsStand");
+    const mayHaveBet = isOutage(error) ? proof : codeOf(error) === "token-expired" && visit.access === "play";
+    const stands = mayHaveBet && t("door.betsStand");
     return [reasonFor(error), stands, isOver && wayOn(visit).text].filter(Boolean).join(" ");
   };
   const [evidence = proof && ({ kind: "evidence", evidence: proof } as const)] = evidenceOf(error);

@@ -272,6 +272,7 @@ export default {
   "rules.squeeze":
     "With Squeeze on, the cards that are yours to turn come face down, and you peel them by hand. They are already decided, and no one waits for you.",
   "rules.keyboard": "Keyboard",
+  "rules.build": "Fairshoe {version}, build {build}",
   "keys.chip": "Pick a chip",
   "keys.bet": "Bet on Player, Banker, Tie",
   "keys.focused": "Bet on the spot in focus",

@@ -58,6 +58,16 @@ function customs({ game }: TableView): Child[] {
   ];
 }
 
+/** A regulator asks which software deals. The line stays empty if the service does not say. */
+function buildLine(): HTMLElement {
+  const line = h("p", { class: "muted build" });
+  fetch("health")
+    .then((response) => response.json())
+    .then(({ version, build }) => version && build && line.append(t("rules.build", { version, build })))
+    .catch(() => {});
+  return line;
+}
+
 export function rulesOf(table: TableView): Child[] {
   const { decks, cutCard } = table.game;
   return [
@@ -74,5 +84,6 @@ export function rulesOf(table: TableView): Child[] {
     paragraph(t("rules.squeeze")),
     h("h3", {}, t("rules.keyboard")),
     shortcutList(),
+    buildLine(),
   ];
 }
