@@ -1,5 +1,5 @@
 // One function instance in a process of its own. It plays rounds when told to, and reports what they took.
-const startedAt = performance.now();
+const [startedAt, cpu0] = [performance.now(), process.cpuUsage()];
 const { handler } = await import(process.argv[2]);
 const context = () => ({ awsRequestId: "bench", functionName: "bench", getRemainingTimeInMillis: () => 15_000 });
 
@@ -47,6 +47,7 @@ async function playSealed(seat) {
 }
 
 const loadMs = performance.now() - startedAt;
+const loadCpu = Object.values(process.cpuUsage(cpu0)).reduce((a, b) => a + b) / 1000;
 process.on("message", async ({ seat, rounds }) => {
   const samples = [];
   for (let played = 0; played < rounds; played++) {
@@ -54,7 +55,7 @@ process.on("message", async ({ seat, rounds }) => {
     seat.next = posts.at(-1).answer.next;
     samples.push(...posts.map(({ sample }) => sample));
   }
-  process.send({ next: seat.next, samples, loadMs, peakMb: process.resourceUsage().maxRSS / 1024 });
+  process.send({ next: seat.next, samples, loadMs, loadCpu, peakMb: process.resourceUsage().maxRSS / 1024 });
 });
 process.send("ready");
 process.on("disconnect", () => process.exit());

@@ -13,6 +13,9 @@ import type { App } from "./runtime/ports.ts";
 import { json } from "./runtime/reply.ts";
 import { isServiceStopped } from "./stops/service.ts";
 
+// For the entry point, which loads this module last.
+export { httpHandler } from "./runtime/http.ts";
+
 /** Throws if the store or the secret fails. Both reads are cached, since anyone may ask. */
 export async function health(app: App): Promise<Health> {
   const [stopped] = await Promise.all([isServiceStopped(app), loadKeyring(app)]);

@@ -11,6 +11,14 @@ export const CLIENT = {
   cacheMiddleware: true,
   // Named here they are kept. The default provider would read the environment again several times a call.
   credentials: fromEnv(),
+  // For each of these that is left out, a cold start would search for an AWS config file, which Lambda does not have.
+  defaultsMode: "standard" as const,
+  retryMode: "standard",
+  useDualstackEndpoint: false,
+  useFipsEndpoint: false,
+  authSchemePreference: [],
+  userAgentAppId: "fairshoe",
+  defaultUserAgentProvider: async () => [],
   // The SDK's own timeouts outlast a request. Three tries of these fit in one, with time left to answer 503.
   // The socket's timeout starts only once it has connected, so connecting needs its own.
   requestHandler: { connectionTimeout: 3000, socketTimeout: 3000 },
@@ -19,12 +27,4 @@ export const CLIENT = {
 /** The AWS SDK's own waits up to a second after a throttled call, which is all the grace that a shared bet has. */
 export function shortBackoff(): DynamoDBClientConfig["retryStrategy"] {
   return new ConfiguredRetryStrategy(ATTEMPTS, (attempt) => Math.random() * FIRST_WAIT_MS * 2 ** (attempt - 1));
-}
-
-/** A user agent, a log that is off, and a trace header that neither the store nor the secret passes on. */
-const UNUSED_STEPS = ["getUserAgentMiddleware", "loggerMiddleware", "recursionDetectionMiddleware"];
-
-export function lean<Client extends { middlewareStack: { remove(name: string): boolean } }>(client: Client): Client {
-  for (const step of UNUSED_STEPS) client.middlewareStack.remove(step);
-  return client;
 }

@@ -7,7 +7,7 @@ import { present } from "../../shared/assert.ts";
 import { ENV } from "../../shared/contract/settings.ts";
 import { Unavailable } from "../runtime/failures.ts";
 import type { Ports } from "../runtime/ports.ts";
-import { CLIENT, lean, shortBackoff } from "./client.ts";
+import { CLIENT, shortBackoff } from "./client.ts";
 import { createdAt, dynamoItems } from "./items.ts";
 import { request } from "./request.ts";
 import { inSource } from "./stacks.ts";
@@ -20,8 +20,8 @@ export function livePorts(): Ports {
   const env = (name: string): string => present(process.env[name], name);
   const store = env(ENV.store);
   const SecretId = env(ENV.secret);
-  const dynamo = lean(new DynamoDBClient({ ...CLIENT, retryStrategy: shortBackoff() }));
-  const secrets = lean(new SecretsManagerClient(CLIENT));
+  const dynamo = new DynamoDBClient({ ...CLIENT, accountIdEndpointMode: "preferred", retryStrategy: shortBackoff() });
+  const secrets = new SecretsManagerClient(CLIENT);
   const cloudFront = process.env[ENV.cloudFront];
   return {
     settings: {

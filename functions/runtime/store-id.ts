@@ -27,7 +27,7 @@ async function look(ports: Ports): Promise<{ stored?: Item<Identity>; due?: Iden
  * Sets `app.storeId`. Call it before deciding anything about a table or a partner. It throws if DynamoDB does not say
  * when the table was created, since a backup that passed for the live store would deal from revealed keys.
  */
-export async function identifyStore(app: App): Promise<void> {
+export async function identifyStore(app: Ports): Promise<void> {
   const { stored, due } = await cached(app, pk, MAX_AGE_MS, () => look(app));
   app.storeId = (due ?? stored?.data)?.home ?? app.storeId;
 }

@@ -52,7 +52,7 @@ test("the partner's guide goes from nothing to a paid round in USDT, and says wh
   const output = await run("sh", ["-ec", blocksOf("docs/partners.md", "sh").join("")], { cwd: temporaryFolder() });
   expect(output).toContain("Round 1 is proved.");
   const [round, closed, records, buyIn, cashOut, stop] = output.match(/^\{.*/gm).map((line) => JSON.parse(line));
-  const player = "ann+vip@example.com";
+  const player = "p-7f3a";
   expect(round).toMatchObject({ status: "dealt", playerId: player, staked: 2_500_000, currency: { code: "USDT" } });
   const [debit, credit] = await server.wallet.ledger(player);
   expect(round.payments).toMatchObject(
