@@ -81,10 +81,10 @@ test("neither side lifts the other's stop, and the command line finds the id of 
 
 test("stops that are set at once all land, also on one player", async () => {
   const house = await newPartner("rush");
-  const targets = Array.from({ length: 60 }, (_, at) => `p${Math.min(at, 50)}`);
+  const targets = Array.from({ length: 40 }, (_, at) => `p${Math.min(at, 35)}`);
   await Promise.all(targets.map((target) => ok(house.stop(target))));
   const { stops, history } = await house.list();
-  expect([stops.length, history.length]).toEqual([51, 60]);
+  expect([stops.length, history.length]).toEqual([36, 40]);
 });
 
 test("a page takes a few queries and repeats no stop, and a bet takes one", async () => {

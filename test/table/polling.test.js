@@ -1,12 +1,13 @@
 import { expect, test } from "vitest";
 import { beaconDueAt, beaconRoundFor, QUICKNET } from "../../shared/fairness/beacon.ts";
+import { termsFrom } from "../../shared/table/format.ts";
 import { secondsToNextPoll } from "../../shared/table/polling.ts";
 
 const START = Date.parse("2030-01-01T00:00:00Z");
 
 /** One seat's polls, from `firstMs` until it has seen the deal of a round whose first bet comes at `betMs`. */
 function follow(bettingSeconds, firstMs, betMs, jitterMs) {
-  const terms = { game: { bettingSeconds }, chain: QUICKNET };
+  const terms = { game: { bettingSeconds }, dealing: "shared", chain: QUICKNET };
   const closesAt = START + betMs + bettingSeconds * 1000;
   const betting = { closesAt, beaconRound: beaconRoundFor(QUICKNET, closesAt) };
   const dueAt = beaconDueAt(QUICKNET, betting.beaconRound);
@@ -43,7 +44,7 @@ test("only the seat that awaits a payment is asked back sooner", () => {
   const hint = (session) =>
     secondsToNextPoll(
       { owed: [{ session: "ann" }] },
-      { game: { bettingSeconds: 15 }, chain: QUICKNET },
+      { game: { bettingSeconds: 15 }, dealing: "shared", chain: QUICKNET },
       session,
       START,
     );
@@ -60,5 +61,7 @@ test.each([
 ])("at %s, a seat is asked back in time", (_, chain, bettingSeconds, closesInMs, seconds) => {
   const closesAt = START + closesInMs;
   const betting = closesInMs && { closesAt, beaconRound: beaconRoundFor(QUICKNET, closesAt) };
-  expect(secondsToNextPoll({ owed: [], betting }, { game: { bettingSeconds }, chain }, "ann", START)).toBe(seconds);
+  expect(
+    secondsToNextPoll({ owed: [], betting }, termsFrom({ game: { bettingSeconds, limits: {} }, chain }), "ann", START),
+  ).toBe(seconds);
 });
