@@ -298,6 +298,11 @@ test("the table's own link and file prove a round, and the same link from elsewh
   expect(await choose(sent, file("shoe.json", text))).toContain("Round 1 is consistent.");
 });
 
+test("a language may be written with an underscore", async () => {
+  const page = await casino.visit(`${casino.server.url}/verify?lang=zh_TW#${rounds[0].receipt}`);
+  expect(await resultOf(page)).toContain("驗證通過");
+});
+
 test("the page offers the offline verifier and the keys as files", async () => {
   const page = await verifier();
   const saved = (name) => fileSavedBy(page, () => page.getByRole("link", { name }).click());

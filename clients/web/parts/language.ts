@@ -37,7 +37,9 @@ let latestRequest = 0;
 export async function speak(sessionLanguage: string | undefined = offered): Promise<void> {
   offered = sessionLanguage;
   const request = ++latestRequest;
-  const wanted = [new URLSearchParams(location.search).get(CHOICE) ?? [], offered ?? [], navigator.languages].flat();
+  const asked = [new URLSearchParams(location.search).get(CHOICE) ?? [], offered ?? [], navigator.languages].flat();
+  // Many backends write a locale as `zh_CN`.
+  const wanted = asked.map((tag) => tag.replaceAll("_", "-"));
   const language = wanted.map(languageOf).find(Boolean) ?? "en";
   const catalog = await present(CATALOGS[language], "a language's messages")();
   if (request !== latestRequest) return;
