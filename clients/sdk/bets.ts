@@ -42,7 +42,7 @@ import { type Bet, isSame, offerIn, type Saved } from "./saved.ts";
 import type { BetState } from "./state.ts";
 import { afterRefusal, reportTiming, tooLate, withOpen } from "./surprises.ts";
 import type { Tracker } from "./tracker.ts";
-import type { Send } from "./transport.ts";
+import { type Send, sleep } from "./transport.ts";
 import { type Demands, requireTerms } from "./view.ts";
 
 export type OnCards = (cards: Cards) => void;
@@ -57,6 +57,8 @@ export interface Parts {
 }
 
 export const FRESH_SEED_BYTES = 16;
+/** A browser can hand over the lock before another tab's last write has reached this one. */
+const STORAGE_LAG_MS = 50;
 /** The alarm rings a little early, so that it is ahead of an answer that comes just as the lock is due. */
 const ALARM_LEAD_MS = 500;
 /** A device whose alarm rings this late was asleep. */
@@ -86,6 +88,7 @@ export class Bets {
     const placed = Object.entries(stakes ?? {}).filter(([, stake]) => stake !== undefined);
     const bets = parseInput(SentStakes, Object.fromEntries(placed), "bets");
     const seen = tracker.view.round;
+    if (journal.saved.open.length > 0) await sleep(STORAGE_LAG_MS);
     // Another tab may have played since this one last looked.
     if (!tracker.chain.isAt(tracker.view)) await tracker.refresh();
     await this.concludeShared();
@@ -192,7 +195,6 @@ export class Bets {
       this.#watched.add(held.opening);
       // Unlike a timer, the signal keeps no process alive.
       AbortSignal.timeout(Math.max(0, Math.floor(dueAt - ALARM_LEAD_MS - Date.now()))).addEventListener("abort", () => {
-        this.#watched.delete(held.opening);
         const bet = journal.saved.open.find((one) => one.held.opening === held.opening && !one.held.accepted);
         if (bet && Date.now() < dueAt + OVERSLEPT_MS)
           journal.update((saved) => withOpen(saved, { ...bet, waited: true }));

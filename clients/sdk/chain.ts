@@ -114,7 +114,8 @@ export class Chain {
     if (this.#journal.saved.head.length === 0 || this.#trail.closed) return;
     const end = (await this.#shoes.before(shoe, SHOE_END)).at(-1) as Signed;
     // A backup lacks the latest rounds, so its end need not follow from them.
-    if (end.payload.type === "reveal" && end.payload.reason === "restored") {
+    const isBehind = this.isPast(end.payload) || this.#journal.saved.open.some(acceptanceOf);
+    if (end.payload.type === "reveal" && end.payload.reason === "restored" && isBehind) {
       await this.#checker.check({ reveal: end.jws });
       return this.#journal.update((saved) => report(saved, { code: "restored" }));
     }

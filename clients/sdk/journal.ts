@@ -44,16 +44,16 @@ const PAST = "/past";
 const HOUR_MS = 3_600_000;
 const KEPT_MS = 7 * 24 * HOUR_MS;
 
-/** Removes each journal that has been idle for so long, unless it has an open bet or the proof of a cheat. */
+/** Removes each journal that has been idle for so long, but never an open bet or the proof of a cheat. */
 function clearAway(storage: SeedStorage, idleMs: number): void {
   const keys = Array.from({ length: storage.length ?? 0 }, (_, at) => storage.key?.(at) ?? "");
   for (const key of keys.filter((key) => key.startsWith(PREFIX) && !key.endsWith(PAST))) {
     try {
       const { touchedAt, open, refused } = Current.parse(JSON.parse(storage.getItem(key) ?? ""));
       const wasDodged = refused.some(({ informed, returned }) => informed && returned !== 0);
-      if (touchedAt > Date.now() - idleMs || open.some(acceptanceOf) || wasDodged) continue;
-      if (JSON.parse(storage.getItem(key + PAST) ?? "{}").failures?.length) continue;
-      for (const item of [key + PAST, key]) storage.removeItem?.(item);
+      if (touchedAt > Date.now() - idleMs || JSON.parse(storage.getItem(key + PAST) ?? "{}").failures?.length) continue;
+      storage.removeItem?.(key + PAST);
+      if (open.length === 0 && !wasDodged) storage.removeItem?.(key);
     } catch {
       // What cannot be read may be another release's, and is not ours to remove.
     }
