@@ -13,7 +13,7 @@ export function platform(clock, chance, shiftMs) {
     },
     timeout(ms) {
       const controller = new AbortController();
-      clock.after(ms, () => controller.abort(TIMED_OUT));
+      clock.after(Math.max(1, ms), () => controller.abort(TIMED_OUT));
       return controller.signal;
     },
     setTimeout(action, ms = 0) {
