@@ -20,7 +20,6 @@ const ANSWER_FIELDS = words(
   "next next reveal receipt deal voided accepted offer records records rounds keys cursor seed steps status wallet " +
     "balance bets bet betting beaconDueAt closesAt round shoe commitment results seat winner kind dealing",
 );
-const STATE_FIELDS = words("balance balance balance funded funded round round shoe remaining game wallet");
 const RECORD_TYPES = words("offer accepted receipt deal void reveal");
 const WAITS_MS = [500, 3000, 9000, 20_000, 400_000];
 
@@ -51,6 +50,13 @@ function ownBet(house, stake) {
   const beaconRound = beaconRoundAt(chain, house.now() + terms.timelock.seconds * 1000);
   const lock = lockOf(beaconOf(chain, beaconRound), secret);
   return { bet: { bets, seal: { hash: sealHash(terms, state.round, secret), lock, beaconRound } }, secret };
+}
+
+/** A lie that the table then goes on from. It can do without `funded` alone, so the rest is lessened and not dropped. */
+function changeState({ table }, { field, way, pick }) {
+  if (table.state[field] === undefined) return;
+  const value = changed(table.state[field], way === "drop" && field !== "funded" ? "less" : way, pick);
+  if (field !== "remaining" || /^\d+$/.test(value)) table.amend({ [field]: value });
 }
 
 const add = (list, item) => [...(list ?? []), item];
@@ -204,16 +210,17 @@ export const MOVES = {
       if (secret) table.deal(secret);
     },
   },
-  changeState: {
+  changeMoney: {
     weight: 6,
-    draw: (chance) => drawChange(chance, STATE_FIELDS),
-    make({ table }, { field, way, pick }) {
-      // The table cannot go on without the rest.
-      const how = way === "drop" && field !== "funded" ? "less" : way;
-      const value = table.state[field] === undefined ? undefined : changed(table.state[field], how, pick);
-      if (field !== "remaining" || /^\d+$/.test(value)) table.amend({ [field]: value });
-    },
+    draw: (chance) => drawChange(chance, ["balance", "balance", "funded"]),
+    make: changeState,
   },
+  changePlace: {
+    weight: 4,
+    draw: (chance) => drawChange(chance, ["round", "round", "round", "shoe", "remaining"]),
+    make: changeState,
+  },
+  changeTerms: { draw: (chance) => drawChange(chance, ["game", "wallet"]), make: changeState },
   changeRecords: {
     weight: 4,
     draw: (chance) => ({ type: chance.oneIn(2) && chance.pick(RECORD_TYPES), ...drawChange(chance, RECORD_FIELDS) }),

@@ -6,14 +6,14 @@ import { HOUSE_KEYS } from "./vault.js";
 export const DEALINGS = ["sealed", "open", "shared"];
 const LIMIT = { min: 100, max: 50_000 };
 
-/** The cut card is so far forward that a shoe has two to five coups. */
+/** The cut card is so far forward that a shoe has one to four coups. */
 function termsOf(chance, dealing, chain) {
   const odds = { rule: "punto-banco", decks: 6, commissionBps: 500, bankerException: "none", tiePays: 8 };
   const pace = { seats: 7, bettingSeconds: 4, minRoundSeconds: 0 };
   const limits = { player: LIMIT, banker: LIMIT, tie: LIMIT };
   return {
     ...{ version: 2, issuer: HOUSE_KEYS[0].jwk.kid, partner: "casino", table: "t1", dealing },
-    game: { id: "short", ...odds, cutCard: chance.pick([308, 300, 288]), ...pace, limits },
+    game: { id: "short", ...odds, cutCard: chance.pick([312, 308, 308, 296]), ...pace, limits },
     currency: { code: "USD", decimals: 2 },
     ...(dealing === "shared" && { chain }),
     ...(dealing === "sealed" && { timelock: { chain, seconds: 300 } }),
@@ -26,7 +26,7 @@ const ACTS = {
 };
 
 function stepOf(chance, dealing, tabs, number) {
-  const act = chance.below(0.65) ? "play" : chance.pick(ACTS[dealing === "shared" ? "shared" : "private"]);
+  const act = chance.below(0.7) ? "play" : chance.pick(ACTS[dealing === "shared" ? "shared" : "private"]);
   return {
     act,
     tab: chance.between(0, tabs - 1),
@@ -38,13 +38,19 @@ function stepOf(chance, dealing, tabs, number) {
   };
 }
 
+/** The request during which a move is made. `idle` is between two of the player's steps. */
+const MOMENTS = {
+  sealed: ["bet", "bet", "bet", "opening", "opening", "idle", "idle", "idle", "any", "any", "read"],
+  open: ["bet", "bet", "bet", "bet", "idle", "idle", "any", "any", "read"],
+  shared: ["bet", "bet", "bet", "read", "read", "read", "idle", "any"],
+};
+
 /** A network that fails mends in the end. A house that lies may never stop. */
 function momentOf(chance, dealing, steps, honest) {
-  const routes = ["bet", "bet", "bet", "read", "any", "idle", "idle", dealing === "sealed" ? "opening" : "read"];
-  const lasts = chance.oneIn(4);
-  const from = chance.oneIn(4) ? 1 : chance.between(1, steps);
+  const lasts = chance.oneIn(3);
+  const from = chance.oneIn(lasts ? 2 : 8) ? 1 : chance.between(1, steps);
   const to = lasts ? steps + (honest ? 0 : chance.between(0, 1)) : from;
-  return { from, to, times: !lasts && chance.oneIn(2) ? 1 : undefined, on: chance.pick(routes) };
+  return { from, to, times: !lasts && chance.oneIn(2) ? 1 : undefined, on: chance.pick(MOMENTS[dealing]) };
 }
 
 const weighted = (moves) => moves.flatMap(([name, { weight = 1 }]) => Array(weight).fill(name));
@@ -56,7 +62,7 @@ function movesOf(chance, dealing, steps, honest) {
   const kinds = Array.from({ length: chance.between(2, 4) }, () => chance.pick(honest ? HONEST : ANY));
   const moves = [];
   let moment;
-  for (let left = chance.between(1, 5); left > 0; left--) {
+  for (let left = chance.between(honest ? 1 : 2, 5); left > 0; left--) {
     if (!moment || chance.oneIn(honest ? 2 : 3)) moment = momentOf(chance, dealing, steps, honest);
     const name = chance.pick(kinds);
     const only = !honest && chance.oneIn(5) ? chance.pick(["wins", "wins", "loses"]) : undefined;
