@@ -12,17 +12,12 @@ export const BUGS = {
     finds: /^money: The receipt of round \d+ is off by -/,
     edits: [sequence("closed: !nextCommitment,", "closed: !nextCommitment, winnings: undefined,")],
   },
-  "shoe-starts-at-any-round": {
+  "each-shoe-starts-a-chain": {
     dealing: "sealed",
     finds: /^replay/,
     edits: [
-      sequence(
-        "const { bet } = trail;",
-        `if (trail.next.coup === 1 && payload.type === "offer") trail = { ...trail, next: { ...trail.next, round: payload.round } };
-        const { bet } = trail;`,
-      ),
-      chain("payload.round >= round && payload.shoe >= shoe", "payload.shoe >= shoe"),
-      inFile("clients/sdk/tracker.ts")("[...settled, ...open.filter(", "[...open.filter("),
+      chain("head.length === 0)\n", "head.length === 0 || payload.coup === 1)\n"),
+      chain("({ head: [offer.jws],", "({ head: [offer.jws], settled: [],"),
     ],
   },
   "funded-is-optional": {

@@ -122,6 +122,7 @@ export class House {
     for (const move of moves) {
       if (move.phase !== phase || (move.only && move.only !== this.#outlook())) continue;
       this.made.set(move, (this.made.get(move) ?? 0) + 1);
+      if (move.backdated) request.asOf ??= this.table.state.time - this.shiftMs.records;
       const waitMs = this.#dated(request, () => MOVES[move.name].make(this, move, request));
       if (waitMs > 0) await this.clock.sleep(waitMs);
     }

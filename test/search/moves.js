@@ -145,11 +145,8 @@ export const MOVES = {
   },
   stall: {
     weight: 3,
-    draw: (chance) => ({ pastMs: chance.pick([-1000, 0, 200, 5000]), backdate: !chance.oneIn(3) }),
-    make(house, { pastMs, backdate }, request) {
-      if (backdate) request.asOf ??= house.clock.now;
-      return knowableAt(house) + pastMs - house.clock.now;
-    },
+    draw: (chance) => ({ pastMs: chance.pick([-1000, 0, 200, 5000]), backdated: !chance.oneIn(3) }),
+    make: (house, { pastMs }) => knowableAt(house) + pastMs - house.clock.now,
   },
   fork: {
     weight: 3,

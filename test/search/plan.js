@@ -53,6 +53,12 @@ function momentOf(chance, dealing, steps, honest) {
   return { from, to, times: !lasts && chance.oneIn(2) ? 1 : undefined, on: chance.pick(MOMENTS[dealing]) };
 }
 
+/** A house can make any move only when it knows that the bet wins or loses, and date it as early as its log allows. */
+function mannerOf(chance) {
+  const only = chance.oneIn(4) ? chance.pick(["wins", "wins", "loses"]) : undefined;
+  return { only, backdated: chance.oneIn(3) || undefined };
+}
+
 const weighted = (moves) => moves.flatMap(([name, { weight = 1 }]) => Array(weight).fill(name));
 const HONEST = weighted(Object.entries(MOVES).filter(([, move]) => move.honest));
 const ANY = weighted(Object.entries(MOVES));
@@ -65,8 +71,8 @@ function movesOf(chance, dealing, steps, honest) {
   for (let left = chance.between(honest ? 1 : 2, 5); left > 0; left--) {
     if (!moment || chance.oneIn(honest ? 2 : 3)) moment = momentOf(chance, dealing, steps, honest);
     const name = chance.pick(kinds);
-    const only = !honest && chance.oneIn(5) ? chance.pick(["wins", "wins", "loses"]) : undefined;
-    moves.push({ name, ...moment, phase: chance.pick(["before", "after"]), only, ...MOVES[name].draw?.(chance) });
+    const phase = chance.pick(["before", "after"]);
+    moves.push({ name, ...moment, phase, ...(!honest && mannerOf(chance)), ...MOVES[name].draw?.(chance) });
   }
   return moves;
 }

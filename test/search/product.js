@@ -79,6 +79,7 @@ export async function loadProduct(edits = []) {
       entryPoints: [here("source.js")],
       outfile,
       bundle: true,
+      logLevel: "silent",
       platform: "node",
       define: FROM_THE_DEVICE,
       banner: { js: '"use strict"; const simulated = {};' },
