@@ -39,9 +39,9 @@ class Case {
     return this.findings.some((one) => one.status === "warning" && codes.includes(one.code) && names(one));
   }
 
-  /** Something happened that the player must hear of. An alarm or a restore ends the session, and says it all. */
+  /** Something happened that the player must hear of. A restore says that anything may be missing. */
   needsReport(check, detail, isReported, exemption) {
-    if (isReported || this.said.alarm || this.warned(["restored"], {})) this.count(`reported: ${check}`);
+    if (isReported || this.warned(["restored"], {})) this.count(`reported: ${check}`);
     else if (exemption) this.count(`exempt: ${exemption}`);
     else this.fail(check, detail);
   }
@@ -106,7 +106,12 @@ function judgeUndealt(the, bet) {
   if (learntAt < knowableAt || staked > the.game.limits.player.max) return the.count("blind refusals");
   const after = bet.acceptances.length > 0 ? " after its acceptance" : "";
   const detail = `The bet of ${staked} on round ${round} was dropped${after} when the house could know its result.`;
-  the.needsReport("dodge", detail, the.warned(REPORTS.undealt, { round, staked }), exemptionFor(the, bet, learntAt));
+  // An alarm stops the player, so it stands for a report that was not yet due. A shared one is due as its round ends.
+  const wasPast = ({ at, view }) =>
+    at < the.said.alarmAt && at >= endedAt && (!the.plan.terms.chain || view.round > round);
+  const isReported =
+    the.warned(REPORTS.undealt, { round, staked }) || (the.said.alarm && !the.said.moments.some(wasPast));
+  the.needsReport("dodge", detail, isReported, exemptionFor(the, bet, learntAt));
 }
 
 /** These are the SDK's own doing, so no report excuses them. */
@@ -195,13 +200,13 @@ function judgeMoney(the) {
     const before = receipts[at - 1];
     if (!before) continue;
     const gap = balance - before.balance - ((funded ?? 0) - (before.funded ?? 0)) - netOf(before.round, round);
-    if (gap !== 0) return the.needsReport("money", `The receipt of round ${round} is off by ${gap}.`, false);
+    if (gap !== 0) return the.fail("money", `The receipt of round ${round} is off by ${gap}.`);
   }
 
   if (!said.finished || last.view.balance === undefined) return;
   const shown = sum(findings.filter(({ code }) => code === "funded").map(({ change }) => change));
   const gap = last.view.balance - first.view.balance - netOf(0, Infinity);
-  if (gap !== shown) the.needsReport("money", `The balance is off by ${gap}, and ${shown} was shown.`, false);
+  if (gap !== shown) the.fail("money", `The balance is off by ${gap}, and ${shown} was shown.`);
   else if (shown !== 0) the.count("exempt: transfer whose amount was shown");
 }
 

@@ -73,6 +73,7 @@ export class Player {
     if (act === "recall") {
       await this.#save(page, (table) => table.transcript());
       if (page.table?.view.round > 1) await this.#save(page, (table) => table.recall(table.view.round - 1));
+      await this.#call(page, (table) => table.history({ limit: 3 }));
     }
     if (act === "race") {
       const other = await this.#tab(1 - tab);
@@ -162,7 +163,7 @@ export class Player {
     page.calls.push(call);
     const result = await Promise.race([page.gone, action()]).catch((error) => {
       said.errors.push(error);
-      if (ALARMS.includes(error.name)) said.alarm ??= error;
+      if (ALARMS.includes(error.name) && !said.alarm) Object.assign(said, { alarm: error, alarmAt: clock.now });
     });
     if (page.closed) return;
     call.to = clock.now;
