@@ -20,8 +20,6 @@ import type { SealedAccepted } from "../../shared/fairness/verify/check-seal.ts"
 import { firstDifference } from "../../shared/fairness/verify/mismatch.ts";
 import { type Cards, dealSealed } from "../../shared/fairness/verify/values.ts";
 import { InputError } from "../../shared/input-error.ts";
-import { faultInSet } from "../../shared/rules/bet-sets.ts";
-import { faultInStakes } from "../../shared/rules/games.ts";
 import type { Stakes } from "../../shared/rules/settle.ts";
 import type { Checked } from "./checked.ts";
 import { shaped } from "./checker.ts";
@@ -257,11 +255,7 @@ export class Bets {
       if (!isRefusal(error)) throw error;
       const { voided, requestId, walletCode, code = "forbidden" } = error instanceof ApiError ? error.problem : {};
       const result = voided && (await tracker.checkRound(shaped(VoidRound, voided), round, bet));
-      const offer = offerIn(bet.held.offer);
-      // No house could have taken a bet that the signed offer rules out, so that refusal is not held against it.
-      const isRuledOut = faultInStakes(offer.game, offer.coup, bets) || faultInSet(offer, bets);
-      if (!isRuledOut && !this.#stored(bet).ended)
-        journal.update((saved) => afterRefusal(saved, this.#stored(bet), code));
+      if (!this.#stored(bet).ended) journal.update((saved) => afterRefusal(saved, this.#stored(bet), code));
       const thrown = result ? new VoidError(result, requestId, walletCode) : error;
       this.#close(
         bet,

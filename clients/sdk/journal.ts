@@ -1,7 +1,7 @@
 // All that a device knows of one seat, apart from the house. Its tabs share it.
 import { fromBase64Url } from "../../shared/fairness/encoding.ts";
 import { type OldItem, oldItems } from "./old-journals.ts";
-import { acceptanceOf, Current, Past, type Saved } from "./saved.ts";
+import { Current, Past, type Saved } from "./saved.ts";
 import {
   browserStorage,
   Item,

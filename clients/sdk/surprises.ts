@@ -15,6 +15,8 @@ import {
   stakesIn,
 } from "../../shared/fairness/verify/sequence.ts";
 import { valueUndealt } from "../../shared/fairness/verify/values.ts";
+import { faultInSet } from "../../shared/rules/bet-sets.ts";
+import { faultInStakes } from "../../shared/rules/games.ts";
 import { totalOf } from "../../shared/rules/settle.ts";
 import { acceptanceOf, type Bet, isSame, offerIn, type Refused, type Saved } from "./saved.ts";
 
@@ -63,7 +65,11 @@ export function reportTiming(saved: Saved, { untimely: code, held }: Bet): Saved
 
 /** An open table always knows the result, and a sealed one once the lock is due. A shared round's end will tell. */
 export function afterRefusal(saved: Saved, bet: Bet, code: string): Saved {
-  const { clientSeed, seal } = bet.held.request;
+  const { clientSeed, seal, bets } = bet.held.request;
+  const offer = offerIn(bet.held.offer);
+  // No house could have taken a bet that the signed offer rules out, so that refusal is not held against it.
+  if (faultInStakes(offer.game, offer.coup, bets) || faultInSet(offer, bets))
+    return withOpen(saved, { ...bet, ended: true });
   const informed = seal ? bet.waited === true : clientSeed ? true : undefined;
   const others = saved.refused.filter((other) => !isSame(other, bet));
   // The oldest blind refusal makes room. If all are warnings, the first ones stay.

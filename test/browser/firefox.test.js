@@ -42,7 +42,10 @@ test("the lobby's sealed demo deals a round that the verifier proves", async () 
   const mark = await playRound(page);
   await page.locator("#open-history").click();
   await textOf(page, ".history li").toContain("Round 1");
-  await textOf(await visit(mark), "#result").toContain("Round 1 is proved.");
+  // The verifier knows the table's own link by its referrer.
+  await page.$eval(`a[href$="${new URL(mark).hash}"]`, (link) => Object.assign(link, { target: "_self" }).click());
+  await page.waitForSelector("#result .verdict.passed");
+  await textOf(page, "#result").toContain("Round 1 is proved.");
 });
 
 test("a shared table deals the service's cards, and pays", async () => {

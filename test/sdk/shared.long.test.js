@@ -138,6 +138,27 @@ describe("side by side", { concurrent: true }, () => {
     expect(types).toEqual(["view"]);
   });
 
+  test("shoes in which the seat had no bet are passed over, and no others", async () => {
+    const { table: id, open } = await seatAlone();
+    const endShoe = () => server.ops({ command: "endShoe", partner: "sandbox-transfer", table: id });
+    const fetched = [];
+    const noting = (url, init) => {
+      fetched.push(...(url.pathname.match(/(?<=shoes\/)\d+/) ?? []));
+      return fetch(url, init);
+    };
+    const table = await open({ fetch: noting });
+    for (let ended = 0; ended < 3; ended++) await endShoe();
+    await table.refresh();
+    expect([fetched, table.warnings.map(({ code }) => code)]).toEqual([["1", "4"], ["stand-in-beacon"]]);
+
+    await endShoe();
+    const { bets } = await (await open({ storage: undefined })).play(BET);
+    await endShoe();
+    await table.refresh();
+    expect(table.warnings.at(-1)).toMatchObject({ code: "other-round", round: 1, returned: bets.banker.returned });
+    expect((await table.play(BET)).verdict.level).toBe("proved");
+  });
+
   test("where only the public beacon will do, no bet is sent to a stand-in", async () => {
     const table = await (await seatAlone()).open({ allowStandInBeacon: false });
     expect(await failureOf(table.play(BET))).toMatchObject({ name: "VerificationError", field: "chain" });
