@@ -96,7 +96,7 @@ export const JwsHeader = z.strictObject({ alg: Algorithm, kid: z.string() });
 export const Jwk = z.object({
   kty: z.literal("OKP"),
   crv: z.literal("Ed25519"),
-  x: matching(/^[\w-]{43}$/, "an Ed25519 public key"),
+  x: matching(/^[\w-]{42}[AEIMQUYcgkosw048]$/, "an Ed25519 public key"),
   kid: z.string(),
   alg: z.optional(Algorithm),
   use: z.optional(z.literal("sig")),

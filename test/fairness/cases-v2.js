@@ -2,7 +2,7 @@
 import { bls12_381 } from "@noble/curves/bls12-381.js";
 import { vi } from "vitest";
 import { nodeHashing } from "../../clients/cli/node-hashing.ts";
-import { QUICKNET } from "../../shared/fairness/beacon.ts";
+import { beaconDueAt, QUICKNET } from "../../shared/fairness/beacon.ts";
 import { fromHex, toHex } from "../../shared/fairness/encoding.ts";
 import { sealHash } from "../../shared/fairness/seal.ts";
 import { lockTo } from "../../shared/fairness/timelock.ts";
@@ -57,7 +57,7 @@ function seal(house, lock = GOOD[house.table.round - 1]) {
 const open = (house) => house.do("openBet", { round: house.table.round, clientSeed: SEEDS[house.table.round - 1] });
 
 function unlock(house, lock, secret) {
-  house.waitForBeacon();
+  house.now = beaconDueAt(QUICKNET, BEACON.round);
   house.do("catchUp", { beacon: { ...BEACON, unlocked: { lock, secret } } });
 }
 

@@ -122,7 +122,7 @@ describe("damage", () => {
     ["signature", (jws) => jws.slice(0, -1), "cut short or damaged"],
     ["signature", (jws) => `${jws}A`, "cut short or damaged"],
     ["signature", (jws) => `${jws.slice(0, -1)}B`, "cut short or damaged"],
-    ["signature", (jws) => ` ${jws}`, "cut short or damaged"],
+    ["header", (jws) => ` ${jws}`, "Its header cannot be read"],
   ])("to a record's %s is named: case %#", (field, damage, words) => {
     expect(check({ receipt: damage(jwsOf(wholeShoe()[1])) }).failure).toMatchObject({
       record: 1,
@@ -213,6 +213,7 @@ describe("the signer", () => {
     expect(check(withValue(savedRound(lastRound()), "keys.keys.0.x", x)).failure).toMatchObject(
       failure("malformed", "keys", "is not its thumbprint"),
     );
+    expect(() => check(forged, { keys: withValue(keys, "keys.0.x", `${x.slice(0, -1)}B`) })).toThrow("is no key set");
     expect(check(withValue(forged, "keys.keys.0.x", "x")).failure).toMatchObject(
       failure("malformed", "keys", "is no key set: keys.0.x"),
     );
