@@ -157,9 +157,8 @@ export const GameInfo = z.object({
   name: z.string(),
   bets: perBet(z.object({ label: z.string(), rules: z.array(z.string()), ...BetOdds.shape })),
 });
-export const GameList = z.object({
-  games: z.array(z.extend(GameInfo, { currencyLimits: z.record(z.string(), Limits) })),
-});
+export const ListedGame = z.extend(GameInfo, { currencyLimits: z.record(z.string(), Limits) });
+export const GameList = z.object({ games: z.array(ListedGame) });
 
 export const TableView = z.object({
   id: Id,

@@ -1,10 +1,12 @@
 // Holds the served document to the real service. test/package lints it and generates a client from it.
 import Ajv from "ajv/dist/2020.js";
 import addFormats from "ajv-formats";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import * as z from "zod/mini";
 import { openTable, Partner, startDemo } from "../../clients/sdk/index.ts";
 import { verify } from "../../clients/sdk/verify.ts";
 import { ERRORS } from "../../shared/contract/errors.ts";
+import { Components, SCHEMAS } from "../../shared/contract/openapi/schemas.ts";
 import { beaconRoundFor } from "../../shared/fairness/beacon.ts";
 import { payloadOf, randomHex, sealedBet } from "../support/crooked-house.js";
 import { failureOf, neverLate, TEST_GAMES } from "../support/seats.js";
@@ -41,8 +43,9 @@ test("every body has an example that fits its schema, and every error code appea
   for (const { operationId, requestBody, responses } of operations) {
     const bodies = [requestBody, ...Object.values(responses)].flatMap((part) => Object.values(part?.content ?? {}));
     for (const { schema, examples } of bodies.filter(({ schema }) => schema.$ref)) {
-      expect(Object.keys(examples), operationId).not.toEqual([]);
-      for (const name of Object.keys(examples)) {
+      // A schema that is written inline in its route needs none.
+      if (schema.$ref.split("/").at(-1) in SCHEMAS) expect(examples, operationId).toBeDefined();
+      for (const name of Object.keys(examples ?? {})) {
         expect(faultsIn(exampleOf(name), schema), name).toEqual([]);
         shown.add(exampleOf(name).code);
       }
@@ -53,6 +56,61 @@ test("every body has an example that fits its schema, and every error code appea
 
 test.each(["Round", "Reveal", "Transcript", "AnyAcceptance", "round-void"])("the %s example verifies", (name) => {
   expect(verify(exampleOf(name), { keys: exampleOf("Jwks") })).toMatchObject({ ok: true, signer: "trusted" });
+});
+
+describe("for generators of clients", () => {
+  const nodesIn = (value) =>
+    value && typeof value === "object" ? [value, ...Object.values(value).flatMap(nodesIn)] : [];
+
+  test("every object, list of words and union has a name of its own, and every reference leads to one", () => {
+    const { schemas } = document.components;
+    const nodes = nodesIn([document.paths, document.webhooks, schemas]);
+    const classes = nodes.filter((node) => node.properties || node.anyOf || (node.enum && node.type === "string"));
+    expect(classes.filter((node) => !Object.values(schemas).includes(node))).toEqual([]);
+    expect(Object.keys(schemas).filter((name) => !/^[A-Z][A-Za-z]*(V\d[A-Za-z]*)?$/.test(name))).toEqual([]);
+    const referred = nodes.flatMap(({ $ref }) => $ref?.match(/(?<=schemas\/).+/) ?? []);
+    expect(new Set(referred)).toEqual(new Set(Object.keys(schemas)));
+  });
+
+  test("a union has its discriminator, and the fields of all its options", () => {
+    const { PastRound, AnyAcceptance, WalletAnswer } = document.components.schemas;
+    expect(PastRound.anyOf[0].discriminator).toEqual({
+      propertyName: "status",
+      mapping: {
+        dealt: "#/components/schemas/Round",
+        void: "#/components/schemas/VoidRound",
+        forfeit: "#/components/schemas/ForfeitRound",
+      },
+    });
+    expect(WalletAnswer.anyOf[0].discriminator.propertyName).toBe("status");
+    expect(PastRound.required).toEqual(["status", "table", "round", "keys"]);
+    expect(Object.keys(AnyAcceptance.properties)).toEqual(expect.arrayContaining(["seal", "closesAt", "accepted"]));
+  });
+
+  test("a field that is left unset can be null, money has 64 bits, and a later error code fits", () => {
+    const { player, seat, maxReturn, dealing, metadata } = document.components.schemas.SessionRequest.properties;
+    expect([player.type, metadata.additionalProperties.type, maxReturn.format]).toEqual(["string", "string", "int64"]);
+    expect([seat.type, dealing.oneOf[1]]).toEqual([["integer", "null"], { type: "null" }]);
+    const later = { ...exampleOf("stopped"), code: "new-code", walletCode: "new-reason" };
+    expect(faultsIn(later, { $ref: "#/components/schemas/Problem" })).toEqual([]);
+  });
+
+  test("the pages are left out", () => {
+    expect(Object.keys(document.paths).filter((path) => !path.startsWith("/v1/"))).toEqual([
+      "/.well-known/jwks.json",
+      "/health",
+    ]);
+  });
+
+  test("a schema that is written inline is named after its route", () => {
+    const components = new Components();
+    components.refer(z.object({ tips: z.array(z.object({ kind: z.enum(["chip", "bet"]) })) }), "listTips answer");
+    expect(Object.keys(components.schemas)).toEqual([
+      "ListTipsAnswerTipsItemKind",
+      "ListTipsAnswerTipsItem",
+      "ListTipsAnswer",
+    ]);
+  });
 });
 
 /** A fetch that notes each exchange under its operation. */
@@ -67,8 +125,7 @@ function recording(exchanges) {
 
 async function visitPrivate(fetch) {
   const get = async (path) => (await fetch(server.url + path, { method: "GET" })).text();
-  for (const path of ["/", "/health", "/v1/games", "/openapi.json", "/verify", "/assets/gone.js"]) await get(path);
-  await get(`/${/assets\/[\w-]+\.js/.exec(await get("/play"))}`);
+  for (const path of ["/health", "/v1/games"]) await get(path);
   const table = await startDemo(server.url, { fetch, game: "short", dealing: "open" });
   while (table.view.shoe === 1) await table.play(BET);
   await table.balance();
@@ -124,8 +181,13 @@ async function visitShared(fetch) {
 async function visitSeamless(fetch) {
   const partner = new Partner({ url: server.url, apiKey: server.apiKeys.sandbox, fetch });
   const from = new Date().toISOString().slice(0, 10);
-  const { launchUrl } = await partner.putSession("cy-1", { player: "cy", game: "makccarat", currency: "USD" });
-  const table = await openTable(launchUrl, { fetch });
+  const { launchUrl } = await partner.putSession("cy-1", {
+    player: "cy",
+    game: "makccarat",
+    currency: "USD",
+    dealing: "open",
+  });
+  const table = await openTable(launchUrl, { fetch, dealing: "open" });
   await server.wallet.fault("refuse", { call: "debit", player: "cy", times: 1 });
   await failureOf(table.play(BET));
   await table.play(BET);
