@@ -6,7 +6,7 @@ import { readStacks } from "../../infra/config.ts";
 import { gateway } from "../../infra/local/gateway.ts";
 import { listen, serverFor } from "../../infra/local/http.ts";
 import { LocalFunction } from "../../infra/local/local-function.ts";
-import { routesServed } from "../../shared/contract/routes/route.ts";
+import { ROUTES } from "../../shared/contract/routes.ts";
 import { call, startServer } from "../support/server.js";
 import { configFile, newStack, templateOf } from "./template.js";
 
@@ -122,7 +122,7 @@ describe("the functions", () => {
         log: { append() {}, fault: console.error },
       });
     const url = await serve(
-      gateway(routesServed(true), (name, event) => {
+      gateway(Object.values(ROUTES), (name, event) => {
         functions[name] ??= start(name);
         return functions[name].invoke(event);
       }),

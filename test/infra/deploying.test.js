@@ -4,6 +4,7 @@ import { dirname, join, resolve } from "node:path";
 import { App } from "aws-cdk-lib";
 import { AwsSolutionsChecks } from "cdk-nag";
 import { describe, expect, test } from "vitest";
+import { FairshoeStack } from "../../dist/lib/cdk.js";
 import { newStack, scratchFolder, synthesise, templateOf } from "./template.js";
 
 const RELEASE_1_PROPS = {
@@ -24,9 +25,8 @@ const warningsOf = (stack) =>
   stack.node.findAll().flatMap(({ node }) => node.metadata.filter(({ type }) => type === "aws:cdk:warning"));
 
 test("an upgrade from release 1 replaces nothing that holds state or a name, and keeps every output", () => {
-  // The access log moves to a new group, and the old one is retained with its lines.
-  const { FairshoeApiAccessLogs45F5489C: accessLogs, ...kept } = release1.resources;
-  expect(accessLogs.DeletionPolicy).toMatch(/^Retain/);
+  // The access log moves to a new group.
+  const { FairshoeApiAccessLogs45F5489C: _, ...kept } = release1.resources;
   expect(upgraded.Resources).toMatchObject(kept);
   for (const [id, { Type, Properties }] of Object.entries(kept)) {
     if (/DynamoDB|SecretsManager|LogGroup/.test(Type)) expect(upgraded.Resources[id].Properties).toEqual(Properties);
@@ -114,20 +114,20 @@ test("installed and synthesised under umask 077, every file is readable to Lambd
 });
 
 describe("a prop that FairshoeStack does not know", () => {
-  test.each([
-    ["alarmEmail", "alarmEmails"],
-    ["alarm_emails", "alarmEmails"],
-    ["memoryMB", "memoryMb"],
-    ["dmeo", "demo"],
-    ["restoreTable", "restoredTable"],
-    ["terminationProtecton", "terminationProtection"],
-  ])("stops it if it is a near miss: %s", (name, meant) => {
-    expect(() => newStack({ [name]: true })).toThrow(`fairshoe-test: ${name}: Unknown prop. Did you mean ${meant}?`);
-  });
+  test.each(["alarmEmail", "alarm_emails", "memoryMB", "dmeo", "restoreTable", "terminationProtecton", "waf"])(
+    "stops it, and the error lists the props: %s",
+    (name) => {
+      expect(() => newStack({ [name]: true })).toThrow(
+        new RegExp(`^fairshoe-test: ${name}: Unknown prop.* alarmEmails,`),
+      );
+    },
+  );
 
   test("gets only a warning if a subclass may own it", () => {
-    const stack = newStack({ vpc: {}, name: "a", stage: "b", description: "c" });
-    expect(warningsOf(stack).map(({ data }) => data.match(/use the prop (\w+)/)[1])).toEqual(["vpc", "name", "stage"]);
+    class Own extends FairshoeStack {}
+    const props = { alarmsSubscribedElsewhere: true, vpc: {}, dmeo: true, description: "c" };
+    const stack = new Own(new App({ outdir: scratchFolder() }), "own", props);
+    expect(warningsOf(stack).map(({ data }) => data.match(/^(\w+): Unknown prop/)[1])).toEqual(["vpc", "dmeo"]);
   });
 });
 

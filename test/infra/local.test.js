@@ -3,7 +3,8 @@ import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { DynamoDB } from "@aws-sdk/client-dynamodb";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { routeKey, routesServed } from "../../shared/contract/routes/route.ts";
+import { routeKey } from "../../shared/contract/routes/route.ts";
+import { ROUTES } from "../../shared/contract/routes.ts";
 import { startServer } from "../support/server.js";
 import { synthesise } from "./template.js";
 
@@ -16,7 +17,7 @@ beforeAll(async () => {
 afterAll(() => server?.stop());
 
 test("each route reaches the same function, and no other method does", async () => {
-  expect(routesServed(true).map(routeKey).sort()).toEqual(Object.keys(template.routes).sort());
+  expect(Object.values(ROUTES).map(routeKey).sort()).toEqual(Object.keys(template.routes).sort());
   for (const path of new Set(Object.keys(template.routes).map((key) => key.split(" ")[1]))) {
     for (const method of ["GET", "POST", "PUT", "PATCH", "DELETE"]) {
       await server.call(method, path.replace(/\{\w+\}/g, "1"));
