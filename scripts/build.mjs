@@ -12,6 +12,7 @@ const FUNCTIONS = ["public", "demo", "player", "partner", "sweeper", "money", "b
 const LIBRARY = {
   client: "clients/sdk/index.ts",
   verify: "clients/sdk/verify.ts",
+  lock: "clients/sdk/lock.ts",
   rules: "shared/rules/index.ts",
   cdk: "infra/index.ts",
   "cdk-app": "infra/app.ts",
