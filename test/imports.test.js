@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 
 const root = new URL("../", import.meta.url);
 const OURS = /^(shared|functions|infra|clients|scripts|test|bench)\//;
-const PORTABLE_PACKAGE = /^(zod\/|@noble\/|tlock-js\/|dinero\.js\/)/;
+const PORTABLE_PACKAGE = /^(zod\/|@noble\/|@scure\/base$|tlock-js\/|dinero\.js\/)/;
 
 /** Each part, the other parts that it may import, and whether it must also run in a browser. */
 const PARTS = {

@@ -5,7 +5,7 @@ import type { MiddyfiedHandler } from "@middy/core";
 import lowerCaseHeaders from "@middy/http-header-normalizer";
 import type { APIGatewayProxyEventV2 as Event } from "aws-lambda";
 import type * as z from "zod/mini";
-import { parse } from "../../shared/contract/parse.ts";
+import { bodyAsMeant, parse, queryAsMeant } from "../../shared/contract/parse.ts";
 import {
   type AnswerOf,
   type InputOf,
@@ -14,6 +14,7 @@ import {
   routeKey,
 } from "../../shared/contract/routes/route.ts";
 import { CLOUDFRONT_HEADER, type CloudFrontSettings } from "../../shared/contract/settings.ts";
+import { utf8TextOf } from "../../shared/input-error.ts";
 import { refuse } from "./failures.ts";
 import type { App, Ports } from "./ports.ts";
 import { compression, problems, type Reply } from "./reply.ts";
@@ -68,8 +69,6 @@ export function httpHandler<Routes extends Record<string, Route>, Who>(
     });
 }
 
-const utf8 = new TextDecoder("utf-8", { fatal: true });
-
 export function originOf(event: Event): string {
   return `${event.headers["x-forwarded-proto"] ?? "https"}://${event.requestContext.domainName}`;
 }
@@ -80,8 +79,9 @@ function bodyOf({ body, isBase64Encoded }: Event): unknown {
   if (bytes.length > MAX_BODY_BYTES) {
     refuse("body-too-large", `The body has ${bytes.length} bytes, and the limit is ${MAX_BODY_BYTES}.`, "body");
   }
+  const text = utf8TextOf(bytes) ?? refuse("invalid-json", "The body is not UTF-8 text. Send it as UTF-8.", "body");
   try {
-    return JSON.parse(utf8.decode(bytes));
+    return JSON.parse(text);
   } catch (error) {
     refuse("invalid-json", (error as Error).message, "body");
   }
@@ -96,8 +96,9 @@ export function readInput(input: Route["input"], event: Event): object {
   const { path, query, body } = input ?? {};
   return {
     path: path && checked(path, event.pathParameters, "path"),
-    query: query && checked(query, event.queryStringParameters ?? {}, "query"),
-    body: body && checked(body, bodyOf(event), "body"),
+    query:
+      query && checked(query, queryAsMeant(query, event.queryStringParameters ?? {}, event.rawQueryString), "query"),
+    body: body && checked(body, bodyAsMeant(body, bodyOf(event)), "body"),
   };
 }
 

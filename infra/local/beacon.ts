@@ -51,7 +51,14 @@ function sign(round: number, secretKey: Uint8Array): { round: number; randomness
   return { round, randomness: beaconRandomness(hashing, signature), signature };
 }
 
-export function standInBeacon(folder: DataFolder): { chain: Chain; endpoints: Endpoints } {
+export interface StandInBeacon {
+  chain: Chain;
+  endpoints: Endpoints;
+  /** Of any round, even one that is not due. */
+  signatureOf(round: number): string;
+}
+
+export function standInBeacon(folder: DataFolder): StandInBeacon {
   const { secretKey, groupHash, ...key } = folder.read(FILE, BeaconKey) ?? folder.write(FILE, newKey());
   const clocked = { ...key, period: PERIOD_SECONDS };
   const chain = { hash: chainHash({ ...clocked, groupHash }, BEACON_ID), ...clocked };
@@ -92,5 +99,5 @@ export function standInBeacon(folder: DataFolder): { chain: Chain; endpoints: En
       return {};
     },
   };
-  return { chain, endpoints };
+  return { chain, endpoints, signatureOf: (round) => sign(round, fromHex(secretKey)).signature };
 }

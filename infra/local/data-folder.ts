@@ -1,9 +1,10 @@
-import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, renameSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { Level } from "level";
 import * as z from "zod/mini";
 import { parseInput } from "../../shared/contract/parse.ts";
 import { InputError, parseJson } from "../../shared/input-error.ts";
+import { readText } from "../json-file.ts";
 
 export const FORMAT_VERSION = 1;
 
@@ -47,7 +48,7 @@ export class DataFolder {
 
   read<T>(name: string, schema: z.ZodMiniType<T>): T | undefined {
     const path = this.path(name);
-    return existsSync(path) ? parseVersioned(schema, new TextDecoder().decode(readFileSync(path)), path) : undefined;
+    return existsSync(path) ? parseVersioned(schema, readText(path), path) : undefined;
   }
 
   write<T extends object>(name: string, content: T): T {

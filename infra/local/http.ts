@@ -3,7 +3,7 @@ import { createServer, type IncomingMessage, type Server, type ServerResponse } 
 import type { AddressInfo } from "node:net";
 import type * as z from "zod/mini";
 import { parseInput } from "../../shared/contract/parse.ts";
-import { InputError, parseJson } from "../../shared/input-error.ts";
+import { InputError, parseJson, utf8TextOf } from "../../shared/input-error.ts";
 
 export type Listener = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
 
@@ -54,7 +54,9 @@ export function readBody(request: IncomingMessage): Promise<Buffer> {
 }
 
 export async function readJson<T>(request: IncomingMessage, schema: z.ZodMiniType<T>): Promise<T> {
-  return parseInput(schema, parseJson(String(await readBody(request)), "The body"), "The body");
+  const text = utf8TextOf(await readBody(request));
+  if (text === undefined) throw new InputError("The body is not UTF-8 text. Send it as UTF-8.");
+  return parseInput(schema, parseJson(text, "The body"), "The body");
 }
 
 export function sendJson(response: ServerResponse, status: number, body: unknown): void {

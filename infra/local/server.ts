@@ -8,6 +8,7 @@ import { InputError } from "../../shared/input-error.ts";
 import { standInBeacon } from "./beacon.ts";
 import { startCasino } from "./casino.ts";
 import { DataFolder } from "./data-folder.ts";
+import { tellingOfFalseLocks } from "./false-locks.ts";
 import { FunctionLog } from "./function-log.ts";
 import { localFunctions } from "./functions.ts";
 import { gateway } from "./gateway.ts";
@@ -60,8 +61,8 @@ async function assemble(url: string, options: LocalOptions): Promise<Assembly> {
   const store = givenStore ?? (await startEmbeddedStore(folder.path("store"), table));
   await ensureTable(store, table);
 
-  const { chain, endpoints: drand } = standInBeacon(folder);
-  const beacon = { chain, relays: [`${url}${LOCAL_PREFIX}/drand`] };
+  const drand = standInBeacon(folder);
+  const beacon = { chain: drand.chain, relays: [`${url}${LOCAL_PREFIX}/drand`] };
   folder.write<Settings>("settings.json", {
     stage: "local",
     games,
@@ -88,9 +89,12 @@ async function assemble(url: string, options: LocalOptions): Promise<Assembly> {
   await sandbox.prepare(`${url}${LOCAL_PREFIX}/wallet`);
   const sweep = scheduleSweeps(functions, queues, options.sweepSeconds);
 
-  const api = gateway(Object.values(ROUTES), (caller, event) => functions[caller].invoke(event));
+  const api = gateway(
+    Object.values(ROUTES),
+    tellingOfFalseLocks(drand, (caller, event) => functions[caller].invoke(event)),
+  );
   const local = localRoutes({
-    drand,
+    drand: drand.endpoints,
     wallet: referenceWallet(ledger, (partner) => sandbox.webhookSecrets(partner)),
     ops: { POST: async ({ request }) => sandbox.ops(await readJson(request, z.unknown())) },
     support: { POST: async ({ request }) => functions.support.invoke(await readJson(request, z.unknown())) },

@@ -81,11 +81,22 @@ export const ClientSeed = text(MAX_CLIENT_SEED_BYTES);
 /** Compared exactly as sent. In a storage key it must end a partition key, so that no range can take in another's. */
 export const PlayerId = text(128).check(z.refine((id) => !/\p{Cc}/u.test(id), "Expected no control characters"));
 
+/** Many platforms number their players and tables. Past 2^53, JSON has already changed the number. */
+export const orDigits = (schema: z.ZodMiniString<string>): z.ZodMiniType<string, string | number> =>
+  z.union(
+    [
+      schema,
+      z.pipe(
+        Amount,
+        z.transform((id) => String(id)),
+      ),
+    ],
+    "Expected text, or a whole number from 0 to 2^53 - 1",
+  );
+
 const MAX_METADATA = { fields: 20, bytes: 4096 };
-/** The partner's own text, which we only send back. */
-export const Metadata = z
-  .record(matching(/^[A-Za-z_][\w.-]{0,63}$/, "a name of 1 to 64 letters, digits or _ . -"), z.string())
-  .check(
+const metadataOf = <Sent>(value: z.ZodMiniType<string, Sent>): z.ZodMiniType<Metadata, Record<string, Sent>> =>
+  z.record(matching(/^[A-Za-z_][\w.-]{0,63}$/, "a name of 1 to 64 letters, digits or _ . -"), value).check(
     z.refine(
       (fields) => Object.keys(fields).length <= MAX_METADATA.fields,
       `Expected at most ${MAX_METADATA.fields} fields`,
@@ -95,7 +106,27 @@ export const Metadata = z
       `Expected at most ${MAX_METADATA.bytes} bytes as JSON`,
     ),
   );
-export type Metadata = z.infer<typeof Metadata>;
+/** The partner's own text, which we only send back. */
+export type Metadata = Record<string, string>;
+export const Metadata = metadataOf(z.string());
+
+const TEXT_OR_NUMBER = "Expected text, or a number below 2^53 that needs no exponent";
+const PlainNumber = z
+  .number()
+  .check(z.refine((number) => Math.abs(number) < 2 ** 53 && !`${number}`.includes("e"), TEXT_OR_NUMBER));
+/** A number is kept as its digits. True and false are not taken, since the text "false" would come back as true in many languages. */
+export const SentMetadata = metadataOf(
+  z.union(
+    [
+      z.string(),
+      z.pipe(
+        PlainNumber,
+        z.transform((number) => String(number)),
+      ),
+    ],
+    TEXT_OR_NUMBER,
+  ),
+);
 
 /** A whole number in a path or a query, where it arrives as text. */
 export const numeral = (max: number): z.ZodMiniType<number, string> =>

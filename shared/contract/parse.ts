@@ -35,3 +35,41 @@ export function parseInput<T>(schema: z.ZodMiniType<T>, value: unknown, what: st
   if ("error" in parsed) throw new InputError(`${what}: ${parsed.error.detail}`);
   return parsed.value;
 }
+
+// Requests as other languages write them.
+
+/** A field that is null is absent, and an empty list is an empty object, which PHP cannot tell apart. */
+export function bodyAsMeant(schema: z.core.$ZodType, value: unknown): unknown {
+  const { def } = (schema as z.core.$ZodTypes)._zod;
+  if (def.type === "optional") return bodyAsMeant(def.innerType, value);
+  if (def.type === "pipe") return bodyAsMeant(def.in, value);
+  if ((def.type !== "object" && def.type !== "record") || typeof value !== "object" || value === null) return value;
+  if (Array.isArray(value)) return value.length === 0 ? {} : value;
+  const fields = Object.entries(value).flatMap(([name, field]) => {
+    const known = def.type === "record" ? def.valueType : Object.hasOwn(def.shape, name) && def.shape[name];
+    if (!known) return [[name, field]];
+    return field === null ? [] : [[name, bodyAsMeant(known, field)]];
+  });
+  return Object.fromEntries(fields);
+}
+
+/** A form would have escaped an e-mail address or base64, and a telephone number starts with its plus. */
+const NOT_FROM_A_FORM = /[@/=]|^\+/;
+
+/** A form writes a space as `+`, but people leave a real plus unescaped. It is a plus wherever a space cannot be meant. */
+export function queryAsMeant(
+  { shape }: z.ZodMiniObject,
+  decoded: Record<string, string | undefined>,
+  raw = "",
+): Record<string, string | undefined> {
+  const query = { ...decoded };
+  for (const pair of raw.split("&").filter((each) => each.includes("+"))) {
+    const [name, withPlus] = [...new URLSearchParams(pair.replaceAll("+", "%2B"))][0] as [string, string];
+    const withSpace = new URLSearchParams(pair).get(name);
+    const field = Object.hasOwn(shape, name) && shape[name];
+    if (!field || query[name] !== withSpace) continue;
+    const written = pair.slice(pair.indexOf("=") + 1);
+    if (NOT_FROM_A_FORM.test(written) || !z.safeParse(field, withSpace).success) query[name] = withPlus;
+  }
+  return query;
+}

@@ -1,21 +1,11 @@
 import * as z from "zod/mini";
 import { MAX_BALANCE } from "../rules/money.ts";
-import { between, CurrencyCode, Id, Metadata, PlayerId, Slug } from "./fields.ts";
+import { between, CurrencyCode, Id, orDigits, PlayerId, SentMetadata, Slug } from "./fields.ts";
 import { StakeRange } from "./game.ts";
 import { PAGE_OPTIONS } from "./page-options.ts";
 import { RecordVersion, SeatNumber } from "./records.ts";
 
-/** Many platforms number their players. Past 2^53, JSON has already changed the number. */
-const SentPlayer = z.union(
-  [
-    PlayerId,
-    z.pipe(
-      z.int().check(z.gte(0)),
-      z.transform((id) => String(id)),
-    ),
-  ],
-  "Expected text, or a whole number from 0 to 2^53 - 1",
-);
+const SentPlayer = orDigits(PlayerId);
 
 /** A new table takes only the latest. An earlier one still names a table that signs it. */
 const recordVersion = z.optional(RecordVersion);
@@ -34,9 +24,9 @@ export const SessionRequest = z.strictObject({
   player: SentPlayer,
   game: z.optional(Slug),
   currency: z.optional(CurrencyCode),
-  table: z.optional(Id),
+  table: z.optional(orDigits(Id)),
   seat: z.optional(SeatNumber),
-  metadata: z.optional(Metadata),
+  metadata: z.optional(SentMetadata),
   replace: z.optional(z.boolean()),
   ...tableLimits,
   recordVersion,

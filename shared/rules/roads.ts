@@ -1,6 +1,6 @@
-import { InputError } from "../input-error.ts";
 import { pairsOf } from "./bets.ts";
 import { type Coup, isNatural, type Side, type Winner } from "./drawing.ts";
+import { parseResults } from "./parse-results.ts";
 
 export const ROAD_ROWS = 6;
 export const RESULT_LETTERS: Record<Winner, string> = { player: "P", banker: "B", tie: "T" };
@@ -22,28 +22,6 @@ export interface Roads extends Record<DerivedRoad, (Cell & { color: Color })[]> 
   bigRoad: (Cell & { winner: Side; ties: number; marks?: Mark[] })[];
   /** The mark that each derived road would get if that side won next, or null for none yet. */
   ask: Record<Side, Record<DerivedRoad, Color | null>>;
-}
-
-const SPELLINGS: Record<Winner, string[]> = {
-  banker: ["b", "banker", "庄", "莊"],
-  player: ["p", "player", "闲", "閒", "閑"],
-  tie: ["t", "tie", "和"],
-};
-
-/** Reads results such as `BBPT`, `banker tie` or `庄闲和`, in either case, with or without spaces, commas and quotes. */
-function parseResults(text: string): Winner[] {
-  const winners = Object.keys(SPELLINGS) as Winner[];
-  // A Chinese keyboard types full-width letters and commas, which NFKC makes plain.
-  const runs = text.normalize("NFKC").match(/[a-z]+|[^\s,;、"]/giu) ?? [];
-  // Letters with a vowel among them are one word.
-  return runs
-    .flatMap((run) => (/[aeiou]/i.test(run) ? [run] : [...run]))
-    .map((result, at) => {
-      const winner = winners.find((candidate) => SPELLINGS[candidate].includes(result.toLowerCase()));
-      if (winner) return winner;
-      const expected = "B, P or T, or banker, player or tie, or 庄, 闲 or 和";
-      throw new InputError(`Result ${at + 1} is ${JSON.stringify(result.slice(0, 20))}: expected ${expected}.`);
-    });
 }
 
 /** `natural` is for a coup that a natural ended, in either hand. */

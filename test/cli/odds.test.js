@@ -53,7 +53,10 @@ describe("a game file", () => {
 
   it.each([
     ['{"games":[{"id":"g"},]}', "games.json is not valid JSON: "],
-    [Buffer.from('\uFEFF{"games":[]}', "utf16le"), "Cannot read games.json: The encoded data was not valid"],
+    [
+      Buffer.from('\uFEFF{"games":[]}', "utf16le"),
+      "Cannot read games.json: It is not UTF-8 text, but another encoding or a picture. Save it as UTF-8.",
+    ],
     ['{"games":[{"id":"g","decks":"8"}]}', "games.json: games.0.decks: Invalid input: expected number"],
     [
       '{"games":[{"id":"g","extends":"makccarat","tiePays":9}]}',

@@ -30,6 +30,23 @@ describe("fairshoe roads", () => {
     ]);
   });
 
+  const coupsIn = async (input) =>
+    JSON.parse((await cli(["roads", "--json"], { input })).stdout)
+      .beadPlate.map(({ winner }) => winner[0])
+      .join("");
+
+  it("reads a sheet with a column for each winner, and does not count its header", async () => {
+    expect(await coupsIn("Player,Banker,Tie\r\nP,,\r\n,B,\r\n,B,\r\n,,T\r\n")).toBe("pbbt");
+  });
+
+  it.each(["roads", "deal"])("%s says to save UTF-16 and Windows-1252 as UTF-8", async (command) => {
+    for (const input of [Buffer.from("\uFEFFB P", "utf16le"), Buffer.from("B\xa0P", "latin1")])
+      expect(await cli([command], { input })).toMatchObject({
+        code: 2,
+        stderr: expect.stringContaining("Save it as UTF-8."),
+      });
+  });
+
   it("exits 2 on a letter that is no result", async () => {
     expect(await cli(["roads", "BP", "X"])).toEqual({
       code: 2,

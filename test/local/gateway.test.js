@@ -6,10 +6,10 @@ import { afterAll, beforeAll, beforeEach, expect, test } from "vitest";
 import { gateway } from "../../infra/local/gateway.ts";
 import { listen, MAX_PAYLOAD_BYTES, serverFor } from "../../infra/local/http.ts";
 import { localRoutes } from "../../infra/local/local-routes.ts";
-import { routesServed } from "../../shared/contract/routes/route.ts";
+import { ROUTES } from "../../shared/contract/routes.ts";
 
 let [url, invoked, result] = [];
-const api = gateway(routesServed(true), async (caller, event) => {
+const api = gateway(Object.values(ROUTES), async (caller, event) => {
   invoked.push({ caller, event: JSON.parse(JSON.stringify(event)) });
   return result;
 });

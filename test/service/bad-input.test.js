@@ -27,7 +27,7 @@ test.each([
   ["an unknown field", { tip: 1 }, 400, "invalid-request", "tip"],
   ["an unknown bet", { bets: { dragon: 2500 } }, 400, "invalid-request", "bets.dragon"],
   ["no bet", { bets: {} }, 400, "invalid-request", "bets"],
-  ...[0, -2500, 2500.5, "2500", 1e300, 2 ** 53, null].map((banker) => [
+  ...[0, -2500, 2500.5, "2500", 1e300, 2 ** 53].map((banker) => [
     `a stake of ${JSON.stringify(banker)}`,
     { bets: { banker } },
     400,
@@ -49,7 +49,7 @@ test.each([
 test.each([
   ["is cut short", '{"round":1,', 400, "invalid-json"],
   ["is not UTF-8", Buffer.from([0x22, 0xff, 0x22]), 400, "invalid-json"],
-  ["is a list", "[]", 400, "invalid-request"],
+  ["is a list", "[1]", 400, "invalid-request"],
   ["is nested 8,000 deep", `${"[".repeat(8000)}${"]".repeat(8000)}`, 400, "invalid-request"],
   ["is over 16 KB", `${" ".repeat(16 * 1024)}{}`, 413, "body-too-large"],
 ])("a body that %s is refused", (_, body, status, code) => {

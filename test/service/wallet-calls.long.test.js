@@ -79,7 +79,7 @@ test("the SDK waits out the allowance of an empty wallet, and loses no bet to it
 });
 
 test("metadata that is not text or too large is refused by name", async () => {
-  expect((await open(house, "a", { metadata: { token: 7 } })).body.field).toBe("metadata.token");
+  expect((await open(house, "a", { metadata: { token: true } })).body.field).toBe("metadata.token");
   expect((await open(house, "a", { metadata: { token: "x".repeat(4096) } })).body.field).toBe("metadata");
 });
 

@@ -33,6 +33,8 @@ export function deal(program: Command): void {
       for await (const line of createInterface({ input: process.stdin, crlfDelay: Number.POSITIVE_INFINITY })) {
         lineNumber++;
         try {
+          // Lines are dealt as they arrive, so the decoder's mark for a bad byte stands in for a check of the whole.
+          if (/[\uFFFD\0]/.test(line)) throw new InputError("Standard input is not UTF-8 text. Save it as UTF-8.");
           if (/[^\s,;]/.test(line)) dealOne(rule, line, options);
         } catch (error) {
           throw error instanceof InputError ? new InputError(`Line ${lineNumber}: ${error.message}`) : error;

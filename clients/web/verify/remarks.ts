@@ -1,12 +1,11 @@
 // What a passed check showed and what it leaves open, in the player's language.
+import { isLoopback } from "../../../shared/address.ts";
 import { betEntries, type Currency } from "../../../shared/rules/index.ts";
 import { type Finding, type Reading, type Remark, remarksOn } from "../../sdk/verify.ts";
 import { findingText } from "../parts/findings.ts";
 import { money } from "../parts/money.ts";
 import { betName } from "../parts/names.ts";
 import { dateAndTime, listOf, t } from "../parts/words.ts";
-
-const LOOPBACK = ["127.0.0.1", "localhost", "[::1]"];
 
 function undealtText(bet: Extract<Remark, { code: "bet-voided" | "bet-accepted" }>): string {
   const { round, currency } = bet;
@@ -36,7 +35,7 @@ function checkText(check: Exclude<Remark, Finding>): string {
 
 function worded(finding: Reading["findings"][number], currency?: Currency): Finding {
   // A service on this machine can have no other beacon, so there it is said but is no warning.
-  const expected = finding.code === "stand-in-beacon" && LOOPBACK.includes(location.hostname);
+  const expected = finding.code === "stand-in-beacon" && isLoopback(location.host);
   const text = findingText(finding, currency);
   return {
     ...finding,
