@@ -11,6 +11,9 @@ import {
 import { parse } from "../shared/contract/parse.ts";
 import { READ_ONLY_OPS } from "../shared/contract/read-only-ops.ts";
 import { audit } from "./audit/audit.ts";
+import * as books from "./books/ops.ts";
+import * as changes from "./changes/ops.ts";
+import type { Acting } from "./changes/record.ts";
 import * as keys from "./keys/ops.ts";
 import * as partners from "./partners/ops.ts";
 import { Refused, refuse } from "./runtime/failures.ts";
@@ -21,11 +24,13 @@ import { type AppContext, observed } from "./runtime/telemetry.ts";
 import * as stops from "./stops/ops.ts";
 import * as tables from "./table/ops.ts";
 
-const COMMANDS: { [Name in OpsName]: (app: App, input: OpsInput<Name>) => Promise<OpsResults[Name]> } = {
+const COMMANDS: { [Name in OpsName]: (app: Acting, input: OpsInput<Name>) => Promise<OpsResults[Name]> } = {
   ...partners,
   ...tables,
   ...keys,
   ...stops,
+  ...books,
+  ...changes,
   audit,
 };
 
@@ -39,7 +44,9 @@ async function run(app: App, { command, ...input }: OpsEvent, readOnly: boolean)
   Object.assign(app.noted, { command, input: { ...parsed.value, walletUrl: undefined, eventsUrl: undefined } });
   // A store's first partner may come before the dispatcher's first run.
   await (command === "createPartner" ? saveStoreId(app) : identifyStore(app));
-  return { result: await COMMANDS[command](app, parsed.value as never) };
+  const { by = "unnamed", reason } = parsed.value as { by?: string; reason?: string };
+  const acting = { ...app, author: { by: `ops:${by}`, what: command, reason } };
+  return { result: await COMMANDS[command](acting, parsed.value as never) };
 }
 
 export function opsHandler(

@@ -1,8 +1,9 @@
 // The `partner` function. Each feature exports a handler for each of its routes, under the route's name.
 import { PARTNER_ROUTES } from "../shared/contract/routes/partner.ts";
 import * as books from "./books/routes.ts";
-import { authenticate } from "./partners/auth.ts";
-import type { Partner } from "./partners/partners.ts";
+import * as changes from "./changes/routes.ts";
+import { authenticate, type Caller } from "./partners/auth.ts";
+import * as partners from "./partners/routes.ts";
 import type { Api } from "./runtime/http.ts";
 import * as sessions from "./sessions/routes.ts";
 import * as sharedTables from "./sessions/shared-tables.ts";
@@ -10,8 +11,8 @@ import * as transfers from "./sessions/transfers.ts";
 import * as stops from "./stops/routes.ts";
 import * as support from "./support/routes.ts";
 
-export const partnerApi: Api<typeof PARTNER_ROUTES, Partner> = {
+export const partnerApi: Api<typeof PARTNER_ROUTES, Caller> = {
   routes: PARTNER_ROUTES,
   authenticate,
-  handlers: { ...sessions, ...transfers, ...sharedTables, ...support, ...books, ...stops },
+  handlers: { ...sessions, ...transfers, ...sharedTables, ...support, ...books, ...stops, ...changes, ...partners },
 };

@@ -1,12 +1,16 @@
 // The `player` function: a game frontend's routes, and the two public ones that need the secret or the store.
+import { hash } from "node:crypto";
+import { readFile } from "node:fs/promises";
 import type { Health } from "../shared/contract/answers.ts";
 import { PLAYER_ROUTES } from "../shared/contract/routes/player.ts";
+import { buildText, RELEASE_FILE, type Release } from "../shared/contract/settings.ts";
 import { loadKeyring, publicKeys } from "./keys/keyring.ts";
 import { type Grant, readToken } from "./keys/tokens.ts";
 import { openBet, placeBets, playRound } from "./play/bet.ts";
 import { getRound, listRounds } from "./play/history.ts";
 import { getTranscript, revealShoe } from "./play/shoe.ts";
 import { getBalance, getTable, passShoe } from "./play/view.ts";
+import { cached } from "./runtime/cache.ts";
 import { refuse } from "./runtime/failures.ts";
 import type { Api } from "./runtime/http.ts";
 import type { App } from "./runtime/ports.ts";
@@ -16,10 +20,17 @@ import { isServiceStopped } from "./stops/service.ts";
 // For the entry point, which loads this module last.
 export { httpHandler } from "./runtime/http.ts";
 
+function build(app: App): Promise<Omit<Health, "status">> {
+  return cached(app, RELEASE_FILE, Number.POSITIVE_INFINITY, async () => {
+    const release: Release = JSON.parse(await readFile(new URL(RELEASE_FILE, import.meta.url), "utf8"));
+    return { version: release.version, build: hash("sha256", buildText(release, app.settings.games)) };
+  });
+}
+
 /** Throws if the store or the secret fails. Both reads are cached, since anyone may ask. */
 export async function health(app: App): Promise<Health> {
   const [stopped] = await Promise.all([isServiceStopped(app), loadKeyring(app)]);
-  return { status: stopped ? "stopped" : "ok" };
+  return { status: stopped ? "stopped" : "ok", ...(await build(app)) };
 }
 
 export const playerApi: Api<typeof PLAYER_ROUTES, Grant> = {

@@ -23,6 +23,12 @@ function page(html: string, caching: Reply["headers"]): Reply {
   return text("text/html; charset=utf-8", html, headers);
 }
 
+/** Only a header can say this, so it is not in the page's own policy. */
+function unframed({ headers, ...reply }: Reply): Reply {
+  const policy = `${headers?.["content-security-policy"]}; frame-ancestors 'none'`;
+  return { ...reply, headers: { ...headers, "content-security-policy": policy, "x-frame-options": "DENY" } };
+}
+
 async function script(app: App, file: string): Promise<Reply> {
   const code = await asset(app, `assets/${file}`).catch(() => refuse("not-found", "There is no such script."));
   return text("text/javascript; charset=utf-8", code, { "cache-control": "public, max-age=31536000, immutable" });
@@ -46,6 +52,7 @@ export const publicApi: Api<typeof PUBLIC_ROUTES> = {
     belowVerifyPage: async () => text("text/plain", "", { location: "/verify" }, 302),
     // A kept copy would name scripts that a deployment has since replaced.
     playPage: async ({ app }) => page(await asset(app, "play.html"), { "cache-control": "no-cache" }),
+    officePage: async ({ app }) => unframed(page(await asset(app, "office.html"), { "cache-control": "no-cache" })),
     getAsset: ({ app, path }) => script(app, path.file),
   },
 };
@@ -65,6 +72,10 @@ export const HOME_PAGE = `<!doctype html>
 <ul>
   <li><a href="play">Play</a> with play money, if that is on here. A real table opens from your casino's link.
   <li><a href="verify">Check a round</a> that you saved.
+</ul>
+<h2>Casinos</h2>
+<ul>
+  <li><a href="office">The back office</a>, for support and finance
 </ul>
 <h2>Developers</h2>
 <ul>

@@ -7,7 +7,8 @@ type Access = Partial<Record<"Query" | "PutItem" | "DeleteItem", (ItemKind | "lo
 /** `stop` has the stops of earlier formats, which hold until they are migrated. */
 const STOPS: ItemKind[] = ["service", "partner", "switch", "stop"];
 const TABLES: ItemKind[] = ["home", "log", "terms"];
-const OPS_READS: ItemKind[] = [...TABLES, ...STOPS, "stop-history", "catalog", "register", "swept", "partners"];
+const BOOKS: ItemKind[] = ["register", "swept", "rows", "totals"];
+const OPS_READS: ItemKind[] = [...TABLES, ...STOPS, ...BOOKS, "stop-history", "change", "catalog", "partners"];
 
 /** BatchWriteItem is never used, as its permission would allow deleting too. */
 export const STORE_ACCESS: Record<FunctionName, Access> = {
@@ -17,13 +18,13 @@ export const STORE_ACCESS: Record<FunctionName, Access> = {
   // A session's claim says where in a shared table's log its own rounds start.
   player: { Query: [...TABLES, ...STOPS, "claim", "pace"], PutItem: ["log", "pace"] },
   partner: {
-    Query: [...TABLES, ...STOPS, "stop-history", "register", "claim", "lookup", "departure", "rows", "totals", "swept"],
-    PutItem: ["log", "terms", "catalog", "register", "partner", "switch", "stop-history", "claim", "lookup"],
+    Query: [...TABLES, ...STOPS, ...BOOKS, "stop-history", "change", "claim", "lookup", "departure"],
+    PutItem: ["log", "terms", "catalog", "register", "partner", "switch", "stop-history", "change", "claim", "lookup"],
   },
   sweeper: { Query: ["home", "register", "partners"], PutItem: ["home"] },
   money: { Query: [...TABLES, "partner", "register", "claim"], PutItem: ["log", "swept"] },
   books: {
-    Query: [...TABLES, "register", "swept", "rows", "totals"],
+    Query: [...TABLES, ...BOOKS],
     PutItem: ["register", "swept", "departure", "lookup", "rows", "totals"],
     DeleteItem: ["register"],
   },
@@ -35,6 +36,6 @@ export const STORE_ACCESS: Record<FunctionName, Access> = {
   ops: {
     // A claim has the metadata for a payment that ops retry.
     Query: [...OPS_READS, "claim"],
-    PutItem: ["home", "log", "service", "partners", "partner", "switch", "stop-history"],
+    PutItem: ["home", "log", "service", "partners", "partner", "switch", "stop-history", "change"],
   },
 };

@@ -125,6 +125,7 @@ export async function buildWeb(root) {
   await Promise.all([
     buildPage(root, "verify", inlineScript),
     buildPage(root, "play", splitScript),
+    buildPage(root, "office", inlineScript),
     buildPage(root, "host", framingScript),
   ]);
 }

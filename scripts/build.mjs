@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
-import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { hash } from "node:crypto";
+import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join, relative } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { build } from "esbuild";
 import { buildWeb } from "./build-web.mjs";
@@ -52,10 +53,22 @@ export const FUNCTION_BUILD = {
   banner: { js: 'import { createRequire } from "node:module"; const require = createRequire(import.meta.url);' },
 };
 
+/**
+ * The SHA-256 of what `sha256sum` prints for a folder's files, in order of their names.
+ * @type {(folder: string) => string}
+ */
+function hashOfFiles(folder) {
+  const names = readdirSync(folder, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map(({ parentPath, name }) => relative(folder, join(parentPath, name)).replaceAll("\\", "/"));
+  const lines = names.sort().map((name) => `${hash("sha256", readFileSync(join(folder, name)))}  ./${name}\n`);
+  return hash("sha256", lines.join(""));
+}
+
 /** @type {(root: string) => Promise<void>} */
 export async function buildAll(root) {
   const dist = join(root, "dist");
-  const { dependencies, peerDependencies } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
+  const { version, dependencies, peerDependencies } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
   // The rest, which is the AWS SDK, is bundled. Its later releases drop Node 20, and pinning it would not pin its parts.
   const installed = [...Object.keys({ ...dependencies, ...peerDependencies }), "cdk-nag"];
   /** @type {import("esbuild").BuildOptions} */
@@ -91,6 +104,8 @@ export async function buildAll(root) {
   cpSync(join(dist, "web"), join(dist, "functions/public"), { recursive: true });
   const { openApiDocument } = await import(pathToFileURL(join(dist, "lib/openapi.js")).href);
   writeFileSync(join(dist, "functions/public/openapi.json"), JSON.stringify(openApiDocument()));
+  const release = { version, code: hashOfFiles(join(dist, "functions")) };
+  writeFileSync(join(dist, "functions/player/release.json"), JSON.stringify(release));
   writeFileSync(join(dist, "built"), "");
 }
 

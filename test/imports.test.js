@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 
 const root = new URL("../", import.meta.url);
 const OURS = /^(shared|functions|infra|clients|scripts|test|bench)\//;
-const PORTABLE_PACKAGE = /^(zod\/|@noble\/|@scure\/base$|tlock-js\/|dinero\.js\/)/;
+const PORTABLE_PACKAGE = /^(zod\/|@noble\/|@scure\/base$|tlock-js\/|dinero\.js\/|preact(\/|$)|chart\.js$)/;
 
 /** Each part, the other parts that it may import, and whether it must also run in a browser. */
 const PARTS = {
@@ -43,7 +43,7 @@ const files = ["shared", "functions", "infra", "clients"]
   .flatMap((top) =>
     readdirSync(new URL(top, root), { recursive: true }).map((file) => `${top}/${file.replaceAll("\\", "/")}`),
   )
-  .filter((file) => file.endsWith(".ts"));
+  .filter((file) => /\.tsx?$/.test(file));
 const sourceOf = (file) => readFileSync(new URL(file, root), "utf8");
 
 test("no source file breaks the rule", () => {

@@ -2,6 +2,7 @@
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { InputError } from "../../shared/input-error.ts";
+import { buildHash } from "./commands/build-hash.ts";
 import { deal } from "./commands/deal.ts";
 import { odds } from "./commands/odds.ts";
 import { ops } from "./commands/ops.ts";
@@ -14,7 +15,7 @@ import { verify } from "./commands/verify.ts";
 import { walletCheck } from "./commands/wallet-check.ts";
 
 const program = new Command("fairshoe").description("Provably fair baccarat").version(manifest.version).exitOverride();
-for (const addCommand of [serve, play, verify, smoke, deal, odds, roads, simulate, walletCheck, ops])
+for (const addCommand of [serve, play, verify, smoke, deal, odds, roads, simulate, buildHash, walletCheck, ops])
   addCommand(program);
 
 // A reader such as `head` may stop early, which is no failure.

@@ -1,5 +1,9 @@
 import type {
+  Activity,
+  Change,
+  ChangePage,
   DailyReport,
+  KeyHolder,
   LaunchedSession,
   MovementPage,
   MovementRow,
@@ -49,7 +53,7 @@ export interface CsvPage {
 
 const CSV_ROUTES = { rounds: "listRoundRecords", movements: "listMovements", daily: "getDailyReport" } as const;
 
-/** For a partner's backend: the API key must never reach a browser. Ids and references are the partner's own. */
+/** For a partner's backend: a key that can write must never reach a browser. Ids and references are the partner's own. */
 export class Partner {
   readonly #transport: Transport;
 
@@ -150,6 +154,21 @@ export class Partner {
 
   stops(query: { cursor?: string } = {}): Promise<StopList> {
     return this.call("listStops", { query });
+  }
+
+  /** Who is seated and what the wallet has yet to confirm, for a page of tables. */
+  activity(query: TablesQuery = {}): Promise<Activity> {
+    return this.call("getActivity", { query });
+  }
+
+  /** Newest first. */
+  async *changes(query: TablesQuery = {}): AsyncGenerator<Change, void> {
+    for await (const page of this.#pages<ChangePage>("listChanges", query)) yield* page.changes;
+  }
+
+  /** Whose key this is, and whether it can write. */
+  key(): Promise<KeyHolder> {
+    return this.call("getKey", {});
   }
 
   async *#pages<Page extends { cursor?: string }>(

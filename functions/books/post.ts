@@ -8,7 +8,8 @@ import { count, gauge } from "../runtime/telemetry.ts";
 import { indexEntry, saveDeparture } from "../sessions/lookups.ts";
 import type { Table } from "../table/commit.ts";
 import type { Logged } from "../table/log.ts";
-import { rowsOf, saveRow } from "./rows.ts";
+import { rowsOf } from "./rows.ts";
+import { saveRow } from "./stored-rows.ts";
 
 /** Scaled by the sum of the bets' deviations, which no correlation between them can exceed. */
 function returnSurplus({ odds }: Terms, { seats }: Dealt): number {
@@ -44,10 +45,10 @@ export async function post(app: App, { ref, terms }: Pick<Table, "ref" | "terms"
   for (const logged of batch) {
     await Promise.all([
       indexEntry(app, { ref, terms, entry: logged.data }),
-      ...rowsOf("rounds", ref, terms, logged).map((row) => saveRow(app, ref, "rounds", row)),
+      ...rowsOf("rounds", ref, terms, logged).map((row) => saveRow(app, ref, "rounds", row, logged.data.state.terms)),
       ...rowsOf("movements", ref, terms, logged).map((row) => saveRow(app, ref, "movements", row)),
       ...(terms.dealing === "shared" ? eventsOf(logged.data, "left") : []).map((left) =>
-        saveDeparture(app, ref.partner, left),
+        saveDeparture(app, ref.partner, { ...left, at: logged.data.at }),
       ),
     ]);
   }

@@ -19,8 +19,12 @@ export interface Progress {
 
 const keyOf = (partner: string): PartitionKey => `swept#partner#${partner}`;
 
-export function loadProgress(ports: Ports, partner: string): Promise<Item<Progress> | undefined> {
-  return readOne<Progress>(ports, keyOf(partner), "progress");
+/** The totals of formats 1 and 2 lack the bets and their odds. They count for nothing, so the tallies start again. */
+export const isCurrent = ({ format = 3 }: Item): boolean => format >= 3;
+
+export async function loadProgress(ports: Ports, partner: string): Promise<Item<Progress> | undefined> {
+  const stored = await readOne<Progress>(ports, keyOf(partner), "progress");
+  return !stored || isCurrent(stored) ? stored : { ...stored, data: { ...stored.data, totalled: 0 } };
 }
 
 /** Does nothing if another tally has saved its own since `read`. */

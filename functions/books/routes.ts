@@ -1,20 +1,22 @@
+import { countOf, MAX_REPORT_DAYS } from "../../shared/calendar.ts";
 import { DailyRow, MovementRow, RoundRow } from "../../shared/contract/partner-answers.ts";
+import { toCsv } from "../../shared/csv.ts";
 import { toIso } from "../../shared/fairness/encoding.ts";
 import type { PartnerCall, PartnerReply } from "../partners/auth.ts";
 import { refuse } from "../runtime/failures.ts";
 import { fromCursor, toCursor } from "../runtime/paging.ts";
-import { json, type Reply, text, toCsv } from "../runtime/reply.ts";
+import { json, type Reply, text } from "../runtime/reply.ts";
 import { noSuchSession, sessionClaim } from "../sessions/claims.ts";
 import { findTable } from "../table/commit.ts";
 import { IN_FLIGHT_MS, progressOf } from "./progress.ts";
-import { DAY_MS, dailyReport } from "./report.ts";
-import { positionIn, ROW_KEY, type Rows, readRows } from "./rows.ts";
+import { reportOf } from "./report.ts";
+import { positionIn, ROW_KEY, type Rows } from "./rows.ts";
 import { sessionRows } from "./session-rows.ts";
+import { readRows } from "./stored-rows.ts";
 
 type ListCall = PartnerCall<"listRoundRecords" | "listMovements">;
 
 const DEFAULT_LIMIT = 100;
-const MAX_DAYS = 31;
 /** After this a year has five digits, and its times no longer sort as text. */
 const LAST_TIME = Date.parse("9999-12-31T23:59:59.999Z");
 
@@ -34,21 +36,24 @@ function asCsv(columns: object, { rows, cursor, completeThrough }: Page<Record<s
 /** A row's key starts with its time, so the bare times as bounds include `from` and leave out `to`. */
 async function pageOf<Kind extends keyof Rows>({ app, who, query }: ListCall, kind: Kind): Promise<Page<Rows[Kind]>> {
   const { player, session, limit = DEFAULT_LIMIT } = query;
-  const [since, to] = [query.from, query.to].map(
+  const [since, until] = [query.from, query.to].map(
     (time) => time && toIso(Math.min(Math.max(Date.parse(time), 0), LAST_TIME)),
   );
-  if (since && to && since > to) refuse("invalid-request", "to: Expected a time after from", "to");
+  if (since && until && since > until) refuse("invalid-request", "to: Expected a time after from", "to");
   const cursor = fromCursor(query.cursor, ROW_KEY);
-  const from = cursor && cursor > (since ?? "") ? cursor : since;
+  const descending = query.order === "newest";
+  const from = cursor && !descending && cursor > (since ?? "") ? cursor : since;
+  const to = cursor && descending && cursor < (until ?? "~") ? cursor : until;
   if (session === undefined) {
     const through = toIso((await progressOf(app, who.profile.id)).through);
-    const found = await readRows(app, who.profile.id, kind, { player, from, to, limit: limit + 1 });
+    const found = await readRows(app, who.profile.id, kind, { player, from, to, descending, limit: limit + 1 });
     return {
       rows: found.slice(0, limit).map(({ row }) => row),
       cursor: toCursor(found[limit]?.key),
       completeThrough: through,
     };
   }
+  if (descending) refuse("invalid-request", "order: A session's rows come oldest first", "order");
   const through = toIso(app.now() - IN_FLIGHT_MS);
   const claim = await sessionClaim(app, who, session, "session");
   if ((player ?? claim.request.player) !== claim.request.player) return { rows: [], completeThrough: through };
@@ -74,16 +79,13 @@ export async function getDailyReport({
   who,
   query,
 }: PartnerCall<"getDailyReport">): PartnerReply<"getDailyReport"> {
-  const first = Date.parse(query.from);
-  const length = (Date.parse(query.to ?? query.from) - first) / DAY_MS + 1;
-  if (length < 1 || length > MAX_DAYS)
-    refuse("invalid-request", `to: Expected a report of 1 to ${MAX_DAYS} days`, "to");
-  const partner = who.profile.id;
-  const progress = await progressOf(app, partner);
-  const days = Array.from({ length }, (_, at) => toIso(first + at * DAY_MS).slice(0, 10));
-  const rows = await dailyReport(app, { partner, days, timeZone: query.timeZone ?? "UTC" }, progress);
-  const completeThrough = toIso(progress.through);
-  return query.format === "csv"
-    ? asCsv(DailyRow.shape, { rows, completeThrough })
-    : json({ days: rows, completeThrough });
+  const { from, to = from, timeZone = "UTC", player, by = "game" } = query;
+  const length = countOf({ from, to });
+  if (length < 1 || length > MAX_REPORT_DAYS)
+    refuse("invalid-request", `to: Expected a report of 1 to ${MAX_REPORT_DAYS} days`, "to");
+  const { byDay, completeThrough } = await reportOf(app, { partner: who.profile.id, player, from, to, timeZone });
+  const days = [...byDay].flatMap(([day, sums]) => sums.rows(by).map((row) => ({ day, ...row })));
+  if (query.format === "csv") return asCsv(DailyRow.shape, { rows: days, completeThrough });
+  const largestWins = [...byDay].flatMap(([day, sums]) => sums.largestWins().map((win) => ({ day, ...win })));
+  return json({ days, largestWins, completeThrough });
 }

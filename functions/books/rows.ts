@@ -10,11 +10,8 @@ import {
   type Terms,
   transactionId,
 } from "../../shared/table/state.ts";
-import { readEach, readUpTo } from "../runtime/paging.ts";
-import type { Item, PartitionKey, Ports, Range } from "../runtime/ports.ts";
 import type { Logged } from "../table/log.ts";
 import { roundIdOf } from "../table/records.ts";
-import { shardOf } from "../table/register.ts";
 
 export interface Rows {
   rounds: RoundRow;
@@ -28,7 +25,7 @@ export interface Keyed<Row> {
 }
 export const ROW_KEY = /^[\w:.-]{24}#[\w.:@-]+#\d{10}#\d{10}#\d{12}#\d{3}$/;
 
-type Particular<Row> = Sitter & Omit<Row, "time" | "table" | "game" | "currency">;
+type Particular<Row> = Sitter & Omit<Row, "time" | "table" | "game" | "currency" | "roundId">;
 
 function totals(bets: Settlement): Pick<RoundRow, "bets" | "staked" | "returned" | "commission"> {
   return {
@@ -96,6 +93,11 @@ export function positionIn(key: string): string {
   return key.split("#").slice(2, 5).join("#");
 }
 
+/** The part of a key that all the rows of one entry share. */
+export function entryIn(key: string): string {
+  return key.slice(0, key.lastIndexOf("#"));
+}
+
 export function rowsOf<Kind extends keyof Rows>(
   kind: Kind,
   ref: TableRef,
@@ -111,55 +113,4 @@ export function rowsOf<Kind extends keyof Rows>(
       const roundId = round === undefined ? undefined : roundIdOf(ref, state, { session, round });
       return { key: rowKey(ref.id, logged, number), row: { ...common, ...row, roundId } as Rows[Kind] };
     });
-}
-
-// Each row is stored twice: by time, spread over a few partitions, and by player.
-
-/** A partition takes 1,000 writes a second, and a page by time reads every one of these. */
-const TIME_SHARDS = 8;
-
-const byTime = (partner: string, kind: keyof Rows, shard: number): PartitionKey => `rows#${partner}#${kind}#${shard}`;
-const byPlayer = (partner: string, kind: keyof Rows, player: string): PartitionKey =>
-  `rows#${partner}#${kind}#player#${player}`;
-
-export async function saveRow<Kind extends keyof Rows>(
-  { items }: Ports,
-  ref: TableRef,
-  kind: Kind,
-  { key, row }: Keyed<Rows[Kind]>,
-): Promise<void> {
-  const partitions = [
-    byTime(ref.partner, kind, Number(shardOf(ref, TIME_SHARDS))),
-    byPlayer(ref.partner, kind, row.player),
-  ];
-  await Promise.all(partitions.map((pk) => items.put({ pk, sk: key, data: row })));
-}
-
-/** The first `limit` rows whose keys are in the range, oldest first. */
-export async function readRows<Kind extends keyof Rows>(
-  ports: Ports,
-  partner: string,
-  kind: Kind,
-  { player, from, to, limit }: { player?: string; from?: string; to?: string; limit: number },
-): Promise<Keyed<Rows[Kind]>[]> {
-  const partitions = player
-    ? [byPlayer(partner, kind, player)]
-    : Array.from({ length: TIME_SHARDS }, (_, shard) => byTime(partner, kind, shard));
-  const pages = await Promise.all(partitions.map((pk) => readUpTo<Rows[Kind]>(ports, { pk, from, to }, limit)));
-  return pages
-    .flat()
-    .sort((one, other) => (one.sk < other.sk ? -1 : 1))
-    .slice(0, limit)
-    .map(({ sk, data }) => ({ key: sk, row: data }));
-}
-
-/** For adding up rounds, which needs no order across the shards. */
-export function roundsByShard(
-  ports: Ports,
-  partner: string,
-  rangeIn: (shard: number) => Omit<Range, "pk">,
-): AsyncGenerator<Item<Rows["rounds"]>>[] {
-  return Array.from({ length: TIME_SHARDS }, (_, shard) =>
-    readEach<Rows["rounds"]>(ports, { pk: byTime(partner, "rounds", shard), ...rangeIn(shard) }, 2000),
-  );
 }

@@ -1,5 +1,6 @@
 import type { KeyInfo, OpsInput, OpsResults } from "../../shared/contract/ops.ts";
 import { toIso } from "../../shared/fairness/encoding.ts";
+import { type Acting, recorded } from "../changes/record.ts";
 import { refuse } from "../runtime/failures.ts";
 import type { App } from "../runtime/ports.ts";
 import { activeKey, keyringFrom, keyringMaxAgeMs, secretFields } from "./keyring.ts";
@@ -26,22 +27,28 @@ function newVersion(app: App, fields: Fields, activeAt: number): Fields {
   return { [version]: app.random(32).toString("hex"), [`${version}.activeAt`]: toIso(activeAt) };
 }
 
-async function amend(app: App, additions: (fields: Fields) => Fields): Promise<Keys> {
+async function amend(app: Acting, additions: (fields: Fields) => Fields): Promise<Keys> {
   const secret = await app.readSecret();
   const before = secretFields(secret);
   const added = additions(before);
   const fields = { ...before, ...added };
-  if (Object.keys(added).length > 0) await app.writeSecret(JSON.stringify(fields), secret);
+  const now = app.now();
+  const byVersion = (each: Fields): Record<string, KeyInfo> =>
+    Object.fromEntries(describe(each, now).keys.map((key) => [`key ${key.version}`, key]));
+  if (Object.keys(added).length > 0) {
+    const change = { before: byVersion(before), intended: byVersion(fields) };
+    await recorded(app, change, () => app.writeSecret(JSON.stringify(fields), secret));
+  }
   app.cache.delete("keyring");
   return describe(fields, app.now());
 }
 
-export function listKeys(app: App): Promise<Keys> {
+export function listKeys(app: Acting): Promise<Keys> {
   return amend(app, () => ({}));
 }
 
 /** The new key signs only once every function, and every cached copy of the public keys, can know it. */
-export function rotateKeys(app: App): Promise<Keys> {
+export function rotateKeys(app: Acting): Promise<Keys> {
   return amend(app, (fields) => {
     const staged = describe(fields, app.now()).keys.some(({ status }) => status === "staged");
     return staged ? {} : newVersion(app, fields, app.now() + 3 * keyringMaxAgeMs(app));
@@ -49,7 +56,7 @@ export function rotateKeys(app: App): Promise<Keys> {
 }
 
 /** Its tokens stop working, and each shoe that it encrypted ends. A key that was signing is replaced at once. */
-export function revokeKey(app: App, { version }: OpsInput<"revokeKey">): Promise<Keys> {
+export function revokeKey(app: Acting, { version }: OpsInput<"revokeKey">): Promise<Keys> {
   return amend(app, (fields) => {
     const now = app.now();
     const { status } =

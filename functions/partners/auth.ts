@@ -3,20 +3,18 @@
 import { createHmac, hash, timingSafeEqual } from "node:crypto";
 import { BlockList, isIP, isIPv6 } from "node:net";
 import type { APIGatewayProxyEventV2 as Event } from "aws-lambda";
-import type { PARTNER_ROUTES } from "../../shared/contract/routes/partner.ts";
-import type { AnswerOf } from "../../shared/contract/routes/route.ts";
+import type { KeyHolder } from "../../shared/contract/partner-answers.ts";
+import { PARTNER_ROUTES } from "../../shared/contract/routes/partner.ts";
+import { type AnswerOf, type Route, routeKey } from "../../shared/contract/routes/route.ts";
 import { activeKey, type Key, loadKeyring } from "../keys/keyring.ts";
 import { refuse } from "../runtime/failures.ts";
 import type { Call } from "../runtime/http.ts";
 import type { App, Ports } from "../runtime/ports.ts";
 import type { Reply } from "../runtime/reply.ts";
-import { loadPartner, type Partner } from "./partners.ts";
+import { loadPartner, type Partner, type StoredKey } from "./partners.ts";
 
-export interface StoredKey {
-  id: string;
-  hash: string;
-  createdAt: number;
-}
+/** A partner, and which of its keys made the request. */
+export type Caller = Partner & { key: Pick<KeyHolder, "id" | "role" | "name"> };
 
 export function hashOfKey(apiKey: string): string {
   return hash("sha256", apiKey);
@@ -66,20 +64,32 @@ export function requireAllowedIp(allowed: string[] | undefined, sourceIp: string
   refuse("forbidden", `This API key may not be used from ${sourceIp || "an unknown address"}.`, "authorization");
 }
 
+function callerWith(hashed: string, partner: Partner | undefined): Caller | undefined {
+  const writer = partner?.profile.keys.find(({ hash }) => hash === hashed);
+  const reader = partner?.profile.readKeys?.find(({ hash }) => hash === hashed);
+  if (partner && writer) return { ...partner, key: { id: writer.id, role: "write" } };
+  if (partner && reader) return { ...partner, key: { id: reader.id, role: "read", name: reader.name } };
+}
+
+const FOR_READ_KEYS = Object.values<Route>(PARTNER_ROUTES)
+  .filter(({ readKey }) => readKey)
+  .map(routeKey);
+
 /** Every storage key that a route then builds starts with this partner's id, which is what keeps partners apart. */
-export async function authenticate(app: App, apiKey: string, event: Event): Promise<Partner> {
+export async function authenticate(app: App, apiKey: string, event: Event): Promise<Caller> {
   const id = partnerOfKey(apiKey) ?? refuse("unauthorized", "This is not a partner's API key.", "authorization");
   const hashed = hashOfKey(apiKey);
-  const hasKey = (partner?: Partner): boolean => partner?.profile.keys.some(({ hash }) => hash === hashed) ?? false;
-  let partner = await loadPartner(app, id);
+  let caller = callerWith(hashed, await loadPartner(app, id));
   // A key made a moment ago may be newer than the cached copy.
-  if (!hasKey(partner) && (await isNewKey(app, apiKey))) partner = await loadPartner(app, id, 0);
-  if (!partner || !hasKey(partner)) refuse("unauthorized", "The API key is unknown or retired.", "authorization");
-  app.noted.partner = id;
-  requireAllowedIp(partner.profile.allowIps, event.requestContext.http.sourceIp);
-  return partner;
+  if (!caller && (await isNewKey(app, apiKey))) caller = callerWith(hashed, await loadPartner(app, id, 0));
+  if (!caller) refuse("unauthorized", "The API key is unknown or retired.", "authorization");
+  Object.assign(app.noted, { partner: id, keyId: caller.key.id });
+  requireAllowedIp(caller.profile.allowIps, event.requestContext.http.sourceIp);
+  if (caller.key.role === "read" && !FOR_READ_KEYS.includes(event.routeKey))
+    refuse("forbidden", "This API key can only read.", "authorization");
+  return caller;
 }
 
 type Routes = typeof PARTNER_ROUTES;
-export type PartnerCall<Name extends keyof Routes> = Call<Routes[Name], Partner>;
+export type PartnerCall<Name extends keyof Routes> = Call<Routes[Name], Caller>;
 export type PartnerReply<Name extends keyof Routes> = Promise<Reply<AnswerOf<Routes[Name]>>>;

@@ -1,7 +1,8 @@
 // What ops see of a partner, and change.
-import type { OpsInput, OpsResults, PartnerInfo } from "../../shared/contract/ops.ts";
+import { MAX_READ_KEYS, type OpsInput, type OpsResults, type PartnerInfo } from "../../shared/contract/ops.ts";
 import { ITEM_FORMAT } from "../../shared/contract/storage.ts";
 import { toIso } from "../../shared/fairness/encoding.ts";
+import { type Acting, recorded } from "../changes/record.ts";
 import { encrypt } from "../keys/encryption.ts";
 import { loadKeyring } from "../keys/keyring.ts";
 import { refuse } from "../runtime/failures.ts";
@@ -18,6 +19,7 @@ import {
   loadPartner,
   type Partner,
   type Profile,
+  type StoredKey,
   saveProfile,
 } from "./partners.ts";
 import {
@@ -29,26 +31,50 @@ import {
   walletBase,
 } from "./rules.ts";
 
-export async function partnerInfo(ports: Ports, partner: Partner): Promise<PartnerInfo> {
-  const { profile } = partner;
-  const { id, home, wallet, games, currencies, keys } = profile;
-  const stops = await stopsOn(ports, partner);
-  const running = stops.some(({ scope, by }) => scope === "partner" && by === "ops") ? "suspended" : "active";
+/** All that ops may see of a profile. It holds no secret, and no hash of one. */
+function shown(profile: Profile): Omit<PartnerInfo, "status"> {
+  const {
+    id,
+    wallet,
+    eventsUrl,
+    allowIps,
+    games,
+    dealing,
+    currencies,
+    limits,
+    ceilings,
+    keys,
+    readKeys = [],
+  } = profile;
   return {
     id,
-    status: home === ports.storeId ? running : "frozen",
     wallet: wallet ? "seamless" : "transfer",
     walletUrl: wallet?.url,
-    eventsUrl: profile.eventsUrl,
-    allowIps: profile.allowIps,
+    eventsUrl,
+    allowIps,
     games,
-    dealing: profile.dealing,
+    dealing,
     currencies,
-    limits: profile.limits,
-    ceilings: profile.ceilings,
+    limits,
+    ceilings,
     keys: keys.map((key) => ({ id: key.id, createdAt: toIso(key.createdAt) })),
+    readKeys: readKeys.map((key) => ({ id: key.id, name: key.name, createdAt: toIso(key.createdAt) })),
     webhookSecrets: profile.secrets.length,
   };
+}
+
+async function partnerInfo(ports: Ports, partner: Partner): Promise<PartnerInfo> {
+  const stops = await stopsOn(ports, partner);
+  const running = stops.some(({ scope, by }) => scope === "partner" && by === "ops") ? "suspended" : "active";
+  return { ...shown(partner.profile), status: partner.profile.home === ports.storeId ? running : "frozen" };
+}
+
+async function save(app: Acting, read: Partner | undefined, profile: Profile): Promise<PartnerInfo> {
+  // Through JSON, as the stored one has been, so that a field which is merely undefined is no change.
+  const valuesOf = (each: Profile): Record<string, unknown> =>
+    JSON.parse(JSON.stringify({ ...shown(each), frozen: each.home !== app.storeId || undefined }));
+  const change = { partner: profile.id, before: read ? valuesOf(read.profile) : {}, intended: valuesOf(profile) };
+  return partnerInfo(app, await recorded(app, change, () => saveProfile(app, read, profile)));
 }
 
 type Named = { partner: string };
@@ -56,8 +82,8 @@ type Changed = { partner: PartnerInfo };
 
 const MAX_LIVE = 2;
 
-async function change(app: App, read: Partner, changes: Partial<Profile>): Promise<Changed> {
-  return { partner: await partnerInfo(app, await saveProfile(app, read, { ...read.profile, ...changes })) };
+async function change(app: Acting, read: Partner, changes: Partial<Profile>): Promise<Changed> {
+  return { partner: await save(app, read, { ...read.profile, ...changes }) };
 }
 
 async function newWebhookSecret(app: App, partner: string): Promise<{ webhookSecret: string; encrypted: string }> {
@@ -67,11 +93,14 @@ async function newWebhookSecret(app: App, partner: string): Promise<{ webhookSec
 }
 
 /** A partner gets its first webhook secret with its first URL to call. */
-async function saveTerms(app: App, read: Partner | undefined, profile: Profile): Promise<OpsResults["updatePartner"]> {
+async function saveTerms(
+  app: Acting,
+  read: Partner | undefined,
+  profile: Profile,
+): Promise<OpsResults["updatePartner"]> {
   const needsSecret = profile.secrets.length === 0 && (profile.wallet || profile.eventsUrl);
   const issued = needsSecret ? await newWebhookSecret(app, profile.id) : undefined;
-  const saved = await saveProfile(app, read, issued ? { ...profile, secrets: [issued.encrypted] } : profile);
-  const partner = await partnerInfo(app, saved);
+  const partner = await save(app, read, issued ? { ...profile, secrets: [issued.encrypted] } : profile);
   return { partner, webhookSecret: issued?.webhookSecret, withoutLimits: currenciesWithoutLimits(app, partner) };
 }
 
@@ -84,7 +113,10 @@ function liveSecrets({ profile: { secrets } }: Partner): string[] {
   );
 }
 
-export async function createPartner(app: App, input: OpsInput<"createPartner">): Promise<OpsResults["createPartner"]> {
+export async function createPartner(
+  app: Acting,
+  input: OpsInput<"createPartner">,
+): Promise<OpsResults["createPartner"]> {
   const { partner: id, games, dealing, currencies, walletUrl, eventsUrl, allowIps } = input;
   if (id === DEMO_PARTNER || (await loadPartner(app, id, 0))) {
     refuse("request-conflict", `The name ${id} is taken.`, "partner");
@@ -108,7 +140,10 @@ export async function createPartner(app: App, input: OpsInput<"createPartner">):
   return { ...created, apiKey };
 }
 
-export async function updatePartner(app: App, input: OpsInput<"updatePartner">): Promise<OpsResults["updatePartner"]> {
+export async function updatePartner(
+  app: Acting,
+  input: OpsInput<"updatePartner">,
+): Promise<OpsResults["updatePartner"]> {
   const read = await existingPartner(app, input.partner);
   const before = read.profile;
   const { games = before.games, dealing = before.dealing, allowIps = before.allowIps } = input;
@@ -137,7 +172,7 @@ export async function listPartners(app: App): Promise<OpsResults["listPartners"]
   return { partners };
 }
 
-export async function rotateKey(app: App, { partner }: Named): Promise<OpsResults["rotateKey"]> {
+export async function rotateKey(app: Acting, { partner }: Named): Promise<OpsResults["rotateKey"]> {
   const read = await existingPartner(app, partner);
   const { keys } = read.profile;
   if (keys.length >= MAX_LIVE) refuse("limit-reached", "Two API keys are live. Retire one first.");
@@ -145,14 +180,29 @@ export async function rotateKey(app: App, { partner }: Named): Promise<OpsResult
   return { ...(await change(app, read, { keys: [...keys, stored] })), apiKey };
 }
 
-export async function retireKey(app: App, { partner, keyId }: OpsInput<"retireKey">): Promise<Changed> {
+export async function addKey(app: Acting, { partner, name }: OpsInput<"addKey">): Promise<OpsResults["addKey"]> {
   const read = await existingPartner(app, partner);
-  const keys = read.profile.keys.filter(({ id }) => id !== keyId);
-  if (keys.length === read.profile.keys.length) refuse("not-found", `The partner has no key ${keyId}.`, "keyId");
-  return change(app, read, { keys });
+  const { readKeys = [] } = read.profile;
+  if (readKeys.some((key) => key.name === name))
+    refuse("request-conflict", `The partner already has a key named ${name}.`, "name");
+  if (readKeys.length >= MAX_READ_KEYS)
+    refuse("limit-reached", `The partner has ${MAX_READ_KEYS} read keys. Retire one first.`);
+  const { apiKey, stored } = await newApiKey(app, partner);
+  return { ...(await change(app, read, { readKeys: [...readKeys, { ...stored, name }] })), apiKey, keyId: stored.id };
 }
 
-export async function rotateSecret(app: App, { partner }: Named): Promise<OpsResults["rotateSecret"]> {
+export async function retireKey(app: Acting, { partner, keyId }: OpsInput<"retireKey">): Promise<Changed> {
+  const read = await existingPartner(app, partner);
+  const { keys, readKeys = [] } = read.profile;
+  const retired =
+    [...keys, ...readKeys].find(({ id }) => id === keyId) ??
+    readKeys.find(({ name }) => name === keyId) ??
+    refuse("not-found", `The partner has no key ${keyId}.`, "keyId");
+  const isKept = (key: StoredKey): boolean => key !== retired;
+  return change(app, read, { keys: keys.filter(isKept), readKeys: readKeys.filter(isKept) });
+}
+
+export async function rotateSecret(app: Acting, { partner }: Named): Promise<OpsResults["rotateSecret"]> {
   const read = await existingPartner(app, partner);
   const secrets = liveSecrets(read);
   if (secrets.length >= MAX_LIVE) refuse("limit-reached", "Two webhook secrets are live. Retire the older first.");
@@ -160,7 +210,7 @@ export async function rotateSecret(app: App, { partner }: Named): Promise<OpsRes
   return { ...(await change(app, read, { secrets: [...secrets, encrypted] })), webhookSecret };
 }
 
-export async function retireSecret(app: App, { partner }: Named): Promise<Changed> {
+export async function retireSecret(app: Acting, { partner }: Named): Promise<Changed> {
   const read = await existingPartner(app, partner);
   const secrets = liveSecrets(read);
   if (secrets.length < MAX_LIVE) refuse("limit-reached", "The partner has only one webhook secret. Rotate first.");
@@ -169,7 +219,7 @@ export async function retireSecret(app: App, { partner }: Named): Promise<Change
 
 /** A backup has the keys that were retired after it, and lacks the stops that were set after it. */
 export async function releasePartner(
-  app: App,
+  app: Acting,
   { partner, stopsConfirmed }: OpsInput<"releasePartner">,
 ): Promise<OpsResults["releasePartner"]> {
   const read = await existingPartner(app, partner);
@@ -184,5 +234,5 @@ export async function releasePartner(
     refuse("invalid-request", detail, "stopsConfirmed");
   }
   const { apiKey, stored } = await newApiKey(app, partner);
-  return { ...(await change(app, read, { home: app.storeId, keys: [stored] })), apiKey };
+  return { ...(await change(app, read, { home: app.storeId, keys: [stored], readKeys: [] })), apiKey };
 }

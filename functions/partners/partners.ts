@@ -6,13 +6,18 @@ import { refuse, Unavailable } from "../runtime/failures.ts";
 import { readEach } from "../runtime/paging.ts";
 import type { Item, PartitionKey, Ports } from "../runtime/ports.ts";
 import type { Switch } from "../stops/switches.ts";
-import type { StoredKey } from "./auth.ts";
 
 /** Demo tables belong to this name, which no partner can take. */
 export const DEMO_PARTNER = "demo";
 
 /** How late a warm function may learn of a stop switch or a retired key. */
 export const PARTNER_MAX_AGE_MS = 5000;
+
+export interface StoredKey {
+  id: string;
+  hash: string;
+  createdAt: number;
+}
 
 export interface Profile extends PartnerLimits {
   id: string;
@@ -25,7 +30,9 @@ export interface Profile extends PartnerLimits {
   currencies: Currency[];
   /** No longer offered, but still in its books. */
   formerCurrencies?: Currency[];
+  /** The backend's, which can write. */
   keys: StoredKey[];
+  readKeys?: (StoredKey & { name: string })[];
   /** Where its keys may be used from. Missing or empty, anywhere. */
   allowIps?: string[];
   /** Seamless wallets only. */

@@ -1,3 +1,4 @@
+import { isLoopback } from "../../shared/address.ts";
 import { MAX_CURRENCIES, type OpsInput, type PartnerInfo, type PartnerLimits } from "../../shared/contract/ops.ts";
 import type { Currency } from "../../shared/rules/money.ts";
 import { refuse } from "../runtime/failures.ts";
@@ -8,7 +9,7 @@ import { chooseGame } from "../table/open.ts";
 function webhookUrl({ settings }: Ports, text: string, kind: "wallet" | "events"): URL {
   const wrong = (how: string): never => refuse("invalid-request", `The ${kind} URL ${how}.`, `${kind}Url`);
   const url = URL.canParse(text) ? new URL(text) : wrong("is no URL");
-  const onLoopback = url.protocol === "http:" && ["127.0.0.1", "localhost", "[::1]"].includes(url.hostname);
+  const onLoopback = url.protocol === "http:" && isLoopback(url.host);
   if (url.protocol !== "https:" && !(settings.local && onLoopback))
     wrong("must be HTTPS, or in local mode HTTP on loopback");
   if (url.username || url.password || url.search || url.hash) wrong("takes no user, query or fragment");

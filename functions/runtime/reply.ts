@@ -6,7 +6,6 @@ import negotiation from "@middy/http-content-negotiation";
 import type { APIGatewayProxyStructuredResultV2, APIGatewayProxyEventV2 as Event } from "aws-lambda";
 import type { Problem, VoidRound } from "../../shared/contract/answers.ts";
 import { ERRORS, type Refusal, refusal } from "../../shared/contract/errors.ts";
-import { csvCell } from "../../shared/csv.ts";
 import { NeedsUpgrade } from "../../shared/input-error.ts";
 import { cached } from "./cache.ts";
 import { Refused, Unavailable } from "./failures.ts";
@@ -70,11 +69,6 @@ export function problems(): MiddlewareObj<Event, Reply, Error, AppContext> {
       request.response = problem(app, refusalFor(app, request.error));
     },
   };
-}
-
-export function toCsv(columns: string[], rows: Record<string, unknown>[]): string {
-  const lines = [columns, ...rows.map((row) => columns.map((column) => row[column]))];
-  return lines.map((cells) => `${cells.map(csvCell).join(",")}\r\n`).join("");
 }
 
 // An HTTP API compresses nothing by itself.

@@ -66,15 +66,15 @@ export function latestStays(
 
 // How a session ended. At a shared table the sweeper keeps a copy, so that the search of the log stays short.
 
-export type Departure = EventOf<"left"> & { seed?: string };
+export type Departure = EventOf<"left"> & { at?: number; seed?: string };
 
-export async function saveDeparture({ items }: Ports, partner: string, left: EventOf<"left">): Promise<void> {
+export async function saveDeparture({ items }: Ports, partner: string, left: Departure): Promise<void> {
   await items.put({ pk: `departure#${partner}#${left.session}`, sk: "departure", data: left });
 }
 
 function departureIn(entry: Entry, session: string, shared: boolean): Departure | undefined {
   const left = eventsOf(entry, "left").find((event) => event.session === session);
-  return left && { ...left, seed: shared ? undefined : eventsOf(entry, "revealed").at(-1)?.seed };
+  return left && { ...left, at: entry.at, seed: shared ? undefined : eventsOf(entry, "revealed").at(-1)?.seed };
 }
 
 /** Undefined if the session has not left since position `from`. */

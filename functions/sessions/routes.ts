@@ -13,34 +13,37 @@ import { refuse } from "../runtime/failures.ts";
 import { originOf } from "../runtime/http.ts";
 import { fromCursor, toCursor } from "../runtime/paging.ts";
 import { json } from "../runtime/reply.ts";
+import { liveTables } from "../support/activity.ts";
 import { finishOwed } from "../table/catch-up.ts";
 import { commit, findTable, isFrozen, type Table } from "../table/commit.ts";
-import { listed } from "../table/register.ts";
 import { noSuchSession, sessionClaim } from "./claims.ts";
-import { type Departure, findDeparture, indexEntry, latestStays, STAY_KEY } from "./lookups.ts";
+import { findDeparture, indexEntry, latestStays, STAY_KEY } from "./lookups.ts";
 import { takeSeat } from "./seating.ts";
 import { limitsOf } from "./terms.ts";
+import { timesOf } from "./times.ts";
 
 type SessionCall = PartnerCall<"getSession" | "putSession" | "closeSession">;
+type AnyCall = SessionCall | PartnerCall<"listSessions">;
+type History = Pick<LaunchedSession, "historyUrl" | "historyToken">;
+
+function historyOf({ app, event }: AnyCall, { ref, keyring }: Table, session: string): History {
+  const grant: Grant = { partner: ref.partner, table: ref.id, session, scope: "read" };
+  const historyToken = issueToken(keyring, app.now(), grant);
+  return { historyUrl: pageUrl(originOf(event), grant, historyToken), historyToken };
+}
 
 /** `from` is the position in the session's claim, which saves a read where the caller has it. */
-export async function describeSession(
-  { app, who, event }: SessionCall | PartnerCall<"listSessions">,
-  table: Table,
-  id: string,
-  from?: string,
-): Promise<Session> {
-  const { ref, terms, keyring, entry } = table;
+export async function describeSession(call: AnyCall, table: Table, id: string, from?: string): Promise<Session> {
+  const { app, who } = call;
+  const { ref, terms, entry } = table;
   const seat = seatOf(entry.state, id);
-  let departure: Departure | undefined;
-  if (!seat) {
-    from ??= (await sessionClaim(app, who, id)).position;
-    departure = await findDeparture(app, ref, { session: id, from, shared: terms.dealing === "shared" });
-  }
+  from ??= (await sessionClaim(app, who, id)).position;
+  const departure = seat
+    ? undefined
+    : await findDeparture(app, ref, { session: id, from, shared: terms.dealing === "shared" });
   const stay = seat ?? departure ?? noSuchSession(id);
   const seated = seat?.leaving ? "closing" : "open";
-  const grant: Grant = { partner: ref.partner, table: ref.id, session: id, scope: "read" };
-  const historyToken = issueToken(keyring, app.now(), grant);
+  const times = (await timesOf(app, table, { session: id, player: stay.player, from, departure })) ?? noSuchSession(id);
   return {
     id,
     player: stay.player,
@@ -55,16 +58,15 @@ export async function describeSession(
     recordVersion: terms.recordVersion,
     dealing: terms.dealing,
     closedBy: departure?.reason,
-    seed: departure?.seed,
-    historyUrl: pageUrl(originOf(event), grant, historyToken),
-    historyToken,
+    ...times,
+    ...(who.key.role === "write" && { seed: departure?.seed, ...historyOf(call, table, id) }),
   };
 }
 
 async function findSession({ app, who, path: { id } }: SessionCall): Promise<{ table: Table; position: string }> {
   const { table, position } = await sessionClaim(app, who, id);
   const found = (await findTable(app, { partner: who.profile.id, id: table })) ?? noSuchSession(id);
-  return { table: await finishOwed(app, found, id), position };
+  return { table: who.key.role === "write" ? await finishOwed(app, found, id) : found, position };
 }
 
 export async function putSession(call: PartnerCall<"putSession">): PartnerReply<"putSession"> {
@@ -79,7 +81,13 @@ export async function putSession(call: PartnerCall<"putSession">): PartnerReply<
   if (pageOptionsIn(body)) grant.page = true;
   const token = issueToken(table.keyring, app.now(), grant);
   const launchUrl = pageUrl(originOf(event), grant, token, body.language);
-  const answer: LaunchedSession = { ...session, token, expiresAt: toIso(expiresAt), launchUrl };
+  const answer: LaunchedSession = {
+    ...session,
+    ...historyOf(call, table, path.id),
+    token,
+    expiresAt: toIso(expiresAt),
+    launchUrl,
+  };
   return json(answer, created ? 201 : 200);
 }
 
@@ -103,7 +111,7 @@ export async function closeSession(call: PartnerCall<"closeSession">): PartnerRe
 
 type ListCall = PartnerCall<"listSessions">;
 
-/** How many sessions or tables a page looks at. Each takes a few reads. */
+/** How many sessions a page looks at. Each takes a few reads. */
 const DEFAULT_LIMIT = 50;
 
 async function tablesById({ app, who }: ListCall, ids: string[]): Promise<Map<string, Table>> {
@@ -128,25 +136,12 @@ async function newestFirst(call: ListCall): Promise<SessionPage> {
   return { sessions: await Promise.all(sessions), cursor: toCursor(found[limit]?.sk) };
 }
 
-/** From the register, so that finding who is seated does not page through every session there ever was. */
 async function seatedNow(call: ListCall): Promise<SessionPage> {
-  const { app, who, query } = call;
-  const ids: string[] = [];
-  let next: string | undefined;
-  // The register holds every partner's tables, so a cursor must not start the walk among another's.
-  const start = fromCursor(query.cursor, new RegExp(`^\\d\\d#${who.profile.id}#[\\w.:@-]+$`));
-  for await (const { ref, position } of listed(app, "register", who.profile.id, start)) {
-    if (ids.length === (query.limit ?? DEFAULT_LIMIT)) {
-      next = position;
-      break;
-    }
-    ids.push(ref.id);
-  }
-  const tables = await tablesById(call, ids);
-  const sessions = [...tables.values()].flatMap((table) =>
+  const { tables, cursor } = await liveTables(call);
+  const sessions = tables.flatMap((table) =>
     table.entry.state.seats.map(({ session }) => describeSession(call, table, session)),
   );
-  return { sessions: await Promise.all(sessions), cursor: toCursor(next) };
+  return { sessions: await Promise.all(sessions), cursor };
 }
 
 export async function listSessions(call: ListCall): PartnerReply<"listSessions"> {

@@ -1,11 +1,13 @@
 // What ops do with stops.
 import type { OpsInput, OpsResults } from "../../shared/contract/ops.ts";
+import { type Acting, recorded } from "../changes/record.ts";
 import { existingPartner } from "../partners/partners.ts";
 import type { App } from "../runtime/ports.ts";
+import { changeStop } from "./change.ts";
 import { moveServiceStop, serviceStops } from "./service.ts";
-import { changeStop, pageOfStops, stopsInForce } from "./stops.ts";
+import { pageOfStops, stopsInForce } from "./stops.ts";
 
-export async function setStop(app: App, { partner, ...stop }: OpsInput<"setStop">): Promise<OpsResults["setStop"]> {
+export async function setStop(app: Acting, { partner, ...stop }: OpsInput<"setStop">): Promise<OpsResults["setStop"]> {
   return changeStop(app, await existingPartner(app, partner), "ops", stop);
 }
 
@@ -20,10 +22,13 @@ export async function listStops(app: App, input: OpsInput<"listStops">): Promise
 const HISTORY = 100;
 
 export async function setServiceStop(
-  app: App,
+  app: Acting,
   { stopped, reason }: OpsInput<"setServiceStop">,
 ): Promise<OpsResults["setServiceStop"]> {
-  return moveServiceStop(app, stopped, reason);
+  const [last] = await serviceStops(app, 1);
+  if (last?.data.stopped === stopped) return last.data;
+  const change = { before: { stopped: last?.data.stopped ?? false }, intended: { stopped } };
+  return recorded(app, change, () => moveServiceStop(app, last, stopped, reason));
 }
 
 export async function getServiceStop(app: App): Promise<OpsResults["getServiceStop"]> {

@@ -19,9 +19,12 @@ export function isServiceStopped(ports: Ports): Promise<boolean> {
 }
 
 /** Moves are numbered and not timed, so that a function with a slow clock cannot file its own behind an older one. */
-export async function moveServiceStop(ports: Ports, stopped: boolean, reason: string): Promise<ServiceStop> {
-  const [last] = await serviceStops(ports, 1);
-  if (last?.data.stopped === stopped) return last.data;
+export async function moveServiceStop(
+  ports: Ports,
+  last: Item | undefined,
+  stopped: boolean,
+  reason: string,
+): Promise<ServiceStop> {
   const data = { stopped, reason, time: toIso(ports.now()) };
   const sk = String(Number(last?.sk ?? 0) + 1).padStart(9, "0");
   if (await ports.items.put({ pk, sk, data }, "absent")) return data;

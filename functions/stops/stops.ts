@@ -1,18 +1,16 @@
-// Stop switches. Ops and the partner each have their own on any subject, and neither can lift the other's.
+// Which stops are in force, and their history.
 import { present } from "../../shared/assert.ts";
 import type { Stop, StopList } from "../../shared/contract/partner-answers.ts";
 import type { StopRequest } from "../../shared/contract/requests.ts";
-import { toIso } from "../../shared/fairness/encoding.ts";
 import { isMigrated, requireMigrated } from "../migrations/progress.ts";
-import { earlierStops, freezeEarlierStops, withId, withWholeReason } from "../migrations/stops.ts";
-import { loadPartner, PARTNER_MAX_AGE_MS, type Partner, partnerKey } from "../partners/partners.ts";
+import { earlierStops, withId, withWholeReason } from "../migrations/stops.ts";
+import { loadPartner, PARTNER_MAX_AGE_MS, type Partner } from "../partners/partners.ts";
 import { cached } from "../runtime/cache.ts";
 import { refuse } from "../runtime/failures.ts";
 import { fromCursor, readEach, readUpTo, toCursor } from "../runtime/paging.ts";
 import type { Ports } from "../runtime/ports.ts";
 import { isServiceStopped } from "./service.ts";
 import {
-  addToHistory,
   historyOf,
   isInForce,
   isSameSwitch,
@@ -20,7 +18,6 @@ import {
   readSwitches,
   type Subject,
   type Switch,
-  saveSwitch,
   stopOf,
 } from "./switches.ts";
 
@@ -31,7 +28,7 @@ const MOST_READ = 3 * PAGE;
 const LIST_CURSOR = /^([\w:.-]{24}#\w{8})?\|(\w{64}#\w+)?$/;
 
 /** A read from before the migration ended may lack the copy, so it must not be used after. */
-const playerKey = (ports: Ports, partner: Partner, player: string): string =>
+export const playerKey = (ports: Ports, partner: Partner, player: string): string =>
   `switch#${partner.profile.id}#${isMigrated(ports, partner, "stops")}#${player}`;
 
 /** Until a partner's earlier stops are copied, each of them holds unless its switch has been moved since. */
@@ -67,7 +64,7 @@ export async function stoppedBy(
   return (await stopsOn(ports, partner, player)).find(({ scope, target }) => targets[scope] === target)?.scope;
 }
 
-function subjectOf(partner: string, { scope, target }: Pick<StopRequest, "scope" | "target">): Subject {
+export function subjectOf(partner: string, { scope, target }: Pick<StopRequest, "scope" | "target">): Subject {
   if (scope !== "partner")
     return { scope, target: target ?? refuse("invalid-request", `Name the ${scope}.`, "target") };
   return (target ?? partner) === partner
@@ -75,7 +72,12 @@ function subjectOf(partner: string, { scope, target }: Pick<StopRequest, "scope"
     : refuse("invalid-request", "Leave out target.", "target");
 }
 
-async function switchesOn(ports: Ports, partner: Partner, subject: Subject, stored: Switch[]): Promise<Switch[]> {
+export async function switchesOn(
+  ports: Ports,
+  partner: Partner,
+  subject: Subject,
+  stored: Switch[],
+): Promise<Switch[]> {
   const all = await withEarlier(ports, partner, stored, subject.scope === "player" ? subject.target : undefined);
   const own = all.filter(({ scope, target }) => scope === subject.scope && target === subject.target);
   return Promise.all(own.map((each) => withWholeReason(ports, partner.profile.id, each)));
@@ -90,70 +92,6 @@ export async function stopsInForce(
   const subject = subjectOf(partner.profile.id, request);
   const stored = (await readSwitches(ports, partner.profile.id, subject)).map(({ data }) => data);
   return (await switchesOn(ports, partner, subject, stored)).filter((stop) => isInForce(stop, ports.now())).map(stopOf);
-}
-
-function checkRequest(ports: Ports, { profile }: Partner, by: Stop["by"], request: StopRequest): void {
-  const { scope, target, stopped, id, until } = request;
-  if (stopped) {
-    if (id !== undefined) refuse("invalid-request", "id: Each stop gets a new id. Send one only to lift", "id");
-    if (until && Date.parse(until) <= ports.now()) refuse("invalid-request", "until: Expected a future time", "until");
-    if (scope === "game" && ports.settings.games.every(({ definition }) => definition.id !== target))
-      refuse("not-offered", `There is no game ${target}.`, "target");
-    return;
-  }
-  if (id === undefined) {
-    const why = "so that a late retry cannot lift a newer stop. It is in the stop's answer, and in GET /v1/stops";
-    refuse("invalid-request", `id: A lift must name its stop, ${why}`, "id");
-  }
-  if (until) refuse("invalid-request", "until: Only a stop has an end", "until");
-  // A restore brings back retired API keys, and their holders must not undo the stops that are being set again.
-  if (by === "partner" && profile.home !== ports.storeId)
-    refuse("table-frozen", "No stop can be lifted until ops have released the partner.");
-}
-
-/** A further stop never shortens the one in force. No end means for ever. */
-function laterEnd(asked: string | undefined, standing: Stop | undefined): string | undefined {
-  if (!asked || (standing && !standing.until)) return;
-  return toIso(Math.max(Date.parse(asked), Date.parse(standing?.until ?? asked)));
-}
-
-export async function changeStop(ports: Ports, partner: Partner, by: Stop["by"], request: StopRequest): Promise<Stop> {
-  const { id: partnerId } = partner.profile;
-  const subject = subjectOf(partnerId, request);
-  checkRequest(ports, partner, by, request);
-  if (!isMigrated(ports, partner, "stops")) await freezeEarlierStops(ports, partnerId);
-  const { stopped, reason, id = ports.random(12).toString("hex") } = request;
-  let written: Switch | undefined;
-  // A write fails only if another has landed, so this ends. The pass after a write puts it in the history.
-  for (;;) {
-    const items = await readSwitches(ports, partnerId, subject);
-    const switches = await switchesOn(
-      ports,
-      partner,
-      subject,
-      items.map(({ data }) => data),
-    );
-    const own = switches.find((each) => each.by === by);
-    const inForce = switches.filter((each) => isInForce(each, ports.now()));
-    const [standing, others] = [inForce.find((each) => each === own), inForce.find((each) => each !== own)];
-    if (own) await addToHistory(ports, partnerId, own);
-
-    if (!stopped && others && (!own || others.id === id)) refuse("forbidden", `Only ${others.by} can lift this stop.`);
-    if (!stopped && !own) refuse("not-found", `There has been no stop on this ${subject.scope}.`, "target");
-    if (written || (stopped ? own?.id === id : !standing)) {
-      for (const key of [partnerKey(partnerId), playerKey(ports, partner, subject.target)]) ports.cache.delete(key);
-      // Where the other side's stop is still on after a lift, that is the truth to answer with.
-      return stopOf(standing ?? others ?? { ...present(own, "the switch"), stopped: false });
-    }
-    if (!stopped && standing?.id !== id) refuse("request-conflict", "A newer stop is in force, and it stays.", "id");
-
-    // The history is in order of time, and functions' clocks differ a little.
-    const time = toIso(Math.max(ports.now(), own ? Date.parse(own.time) + 1 : 0));
-    const historyKey = `${time}#${ports.random(4).toString("hex")}`;
-    const change = { id, ...subject, stopped, by, reason, time, until: laterEnd(request.until, standing), historyKey };
-    const read = items.find(({ data }) => data.by === by);
-    written = (await saveSwitch(ports, partnerId, change, read)) ? change : undefined;
-  }
 }
 
 async function pageOfSwitches(ports: Ports, id: string, from?: string): Promise<{ switches: Switch[]; next?: string }> {

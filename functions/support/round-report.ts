@@ -63,7 +63,7 @@ function playIn(payload: Payload): Play | undefined {
   }
 }
 
-function paymentReport(payment: Payment, status: PaymentReport["status"], ended?: Entry): PaymentReport {
+export function paymentReport(payment: Payment, status: PaymentReport["status"], ended?: Entry): PaymentReport {
   const { type, amount, owedAt, tried } = payment;
   return {
     transactionId: transactionId(payment),

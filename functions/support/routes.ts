@@ -2,7 +2,7 @@
 import type { Entry, Sitter } from "../../shared/table/state.ts";
 import { eventsOf } from "../../shared/table/state.ts";
 import { requireMigrated } from "../migrations/progress.ts";
-import type { PartnerCall, PartnerReply } from "../partners/auth.ts";
+import type { Caller, PartnerCall, PartnerReply } from "../partners/auth.ts";
 import { refuse } from "../runtime/failures.ts";
 import { originOf } from "../runtime/http.ts";
 import type { App } from "../runtime/ports.ts";
@@ -12,15 +12,16 @@ import { finishOwed } from "../table/catch-up.ts";
 import { findTable, type Table } from "../table/commit.ts";
 import { roundIdOf } from "../table/records.ts";
 import { bettingEntries, roundOfEntry } from "../table/search.ts";
+import { activityAt, liveTables } from "./activity.ts";
 import { reportOn, type SeatRound } from "./round-report.ts";
 
 const ROUND_ID = /^(.+)-(\d{1,10})-[0-9a-f]{16}$/;
 /** The table's nonce, the number of the entry that placed the bet, and the call. */
 const TRANSACTION_ID = /^([0-9a-f]{24})-(\d{1,12})-(?:debit|credit|rollback)$/;
 
-async function currentTable(app: App, partner: string, id: string | undefined): Promise<Table | undefined> {
-  const table = id === undefined ? undefined : await findTable(app, { partner, id });
-  return table && finishOwed(app, table);
+async function currentTable(app: App, { profile, key }: Caller, id: string | undefined): Promise<Table | undefined> {
+  const table = id === undefined ? undefined : await findTable(app, { partner: profile.id, id });
+  return table && key.role === "write" ? finishOwed(app, table) : table;
 }
 
 async function seatRound(
@@ -34,9 +35,9 @@ async function seatRound(
   return sitter && { table, round, sitter, entries };
 }
 
-async function byRoundId(app: App, partner: string, id: string): Promise<SeatRound | undefined> {
+async function byRoundId(app: App, who: Caller, id: string): Promise<SeatRound | undefined> {
   const [, tableId, digits] = ROUND_ID.exec(id) ?? [];
-  const table = await currentTable(app, partner, tableId);
+  const table = await currentTable(app, who, tableId);
   if (!table) return;
   const round = Number(digits);
   return seatRound(app, table, round, ({ state }) =>
@@ -44,9 +45,9 @@ async function byRoundId(app: App, partner: string, id: string): Promise<SeatRou
   );
 }
 
-async function byTransactionId(app: App, partner: string, id: string): Promise<SeatRound | undefined> {
+async function byTransactionId(app: App, who: Caller, id: string): Promise<SeatRound | undefined> {
   const [, nonce, seq] = TRANSACTION_ID.exec(id) ?? [];
-  const table = await currentTable(app, partner, nonce && (await tableWithNonce(app, partner, nonce)));
+  const table = await currentTable(app, who, nonce && (await tableWithNonce(app, who.profile.id, nonce)));
   if (!table) return;
   const round = await roundOfEntry(app, table.ref, table.entry.state, Number(seq));
   return seatRound(app, table, round, (entry) =>
@@ -63,10 +64,16 @@ export async function findRound({
   path: { id },
 }: PartnerCall<"findRound">): PartnerReply<"findRound"> {
   const find = ROUND_ID.test(id) ? byRoundId : byTransactionId;
-  const found = await find(app, who.profile.id, id);
+  const found = await find(app, who, id);
   if (!found && TRANSACTION_ID.test(id)) await requireMigrated(app, who, "lookups");
   const report = found && (await reportOn(app, found, originOf(event)));
   const ids = report ? [report.roundId, ...report.payments.map(({ transactionId }) => transactionId)] : [];
   if (!report || !ids.includes(id)) refuse("not-found", `No round has ${id} as its roundId or transaction id.`, "id");
   return json(report);
+}
+
+export async function getActivity(call: PartnerCall<"getActivity">): PartnerReply<"getActivity"> {
+  const { tables, cursor } = await liveTables(call);
+  const all = tables.map(activityAt);
+  return json({ seated: all.flatMap(({ seated }) => seated), owed: all.flatMap(({ owed }) => owed), cursor });
 }

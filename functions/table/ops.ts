@@ -2,17 +2,19 @@
 import type { LogLine, OpsInput, OpsResults, TableInfo } from "../../shared/contract/ops.ts";
 import { toIso } from "../../shared/fairness/encoding.ts";
 import { totalOf, totalStake } from "../../shared/rules/settle.ts";
+import type { Command } from "../../shared/table/decide.ts";
 import { deadlineOf } from "../../shared/table/due.ts";
 import { acceptedSeal } from "../../shared/table/opening.ts";
 import { bettingTimes } from "../../shared/table/payloads.ts";
 import { debtId, debtsOf, isFinished, type Seat, settledBy, transactionId } from "../../shared/table/state.ts";
+import { type Acting, recorded } from "../changes/record.ts";
 import { existingPartner } from "../partners/partners.ts";
 import { refuse } from "../runtime/failures.ts";
 import { fromCursor, toCursor } from "../runtime/paging.ts";
 import type { App, Ports } from "../runtime/ports.ts";
 import { payNow } from "../wallet/pay.ts";
 import { dueBeacon, finishOwed } from "./catch-up.ts";
-import { type Committed, commit, findTable, isFrozen, loadTable, statusOf, type Table, tryOut } from "./commit.ts";
+import { commit, findTable, isFrozen, loadTable, type Plan, statusOf, type Table, tryOut } from "./commit.ts";
 import { during, entriesFrom, type Logged, POSITION } from "./log.ts";
 import { LIST_POSITION, listed } from "./register.ts";
 
@@ -78,8 +80,24 @@ function named(app: App, { partner, table }: Named): Promise<Table> {
   return loadTable(app, { partner, id: table }, "table");
 }
 
-async function paidUp(app: App, { table }: Committed): Promise<TableInfo> {
-  return tableInfo(app, await payNow(app, table));
+/** What the record of changes keeps of a table. */
+function valuesOf(app: App, table: Table): Record<string, unknown> {
+  const { status, round, seats, owed } = tableInfo(app, table);
+  const debts = owed.map(({ transactionId, amount }) => ({ transactionId, amount }));
+  return { status, round, shoe: table.entry.state.shoe.number, seats, owed: debts };
+}
+
+/** Acts on the table, and records how that left it. `asked` is what ops gave, beyond the table's name. */
+async function change(app: Acting, table: Table, act: () => Promise<Table>, asked = {}): Promise<TableInfo> {
+  const before = valuesOf(app, table);
+  const subject = { partner: table.ref.partner, target: `table ${table.ref.id}` };
+  const outcome = (left: Table): Record<string, unknown> =>
+    left.entry.state.seq === table.entry.state.seq ? before : { ...valuesOf(app, left), ...asked };
+  return tableInfo(app, await recorded(app, { ...subject, before, intended: { ...before, ...asked } }, act, outcome));
+}
+
+async function commitAndPay(app: App, table: Table, plan: Command | Plan): Promise<Table> {
+  return payNow(app, (await commit(app, table, plan)).table);
 }
 
 export async function listTables(
@@ -96,41 +114,41 @@ export async function listTables(
   return { tables };
 }
 
-export async function retryPayments(app: App, input: OpsInput<"retryPayments">): Promise<TableInfo> {
+export async function retryPayments(app: Acting, input: OpsInput<"retryPayments">): Promise<TableInfo> {
   const table = await named(app, input);
   if (isFrozen(app, table)) refuse("table-frozen", "Reconcile the table first.", "table");
   const only = input.transactionId;
   if (only && debtsOf(table.entry.state).every((debt) => debtId(debt) !== only)) {
     refuse("not-found", `The table does not owe ${only}.`, "transactionId");
   }
-  return tableInfo(app, await payNow(app, table, only));
+  return change(app, table, () => payNow(app, table, only), { retried: only ?? "all" });
 }
 
 /** Tries the beacon once more first: a round that can be dealt is dealt, and the void is then refused. */
-export async function voidRound(app: App, input: OpsInput<"voidRound">): Promise<TableInfo> {
+export async function voidRound(app: Acting, input: OpsInput<"voidRound">): Promise<TableInfo> {
   const table = await finishOwed(app, await named(app, input));
-  return paidUp(app, await commit(app, table, { type: "voidRoundByOps", round: input.round }));
+  const { round } = input;
+  return change(app, table, () => commitAndPay(app, table, { type: "voidRoundByOps", round }), { voidedRound: round });
 }
 
-export async function endShoe(app: App, input: Named): Promise<TableInfo> {
+export async function endShoe(app: Acting, input: Named): Promise<TableInfo> {
   const table = await named(app, input);
   const { number } = table.entry.state.shoe;
-  const ended = await commit(app, table, async ({ entry }) =>
-    entry.state.shoe.number === number ? { type: "endShoeByOps" } : undefined,
-  );
-  return tableInfo(app, ended.table);
+  const plan: Plan = async ({ entry }) => (entry.state.shoe.number === number ? { type: "endShoeByOps" } : undefined);
+  return change(app, table, async () => (await commit(app, table, plan)).table, { endedShoe: number });
 }
 
-export async function closeTable(app: App, input: Named): Promise<TableInfo> {
-  return paidUp(app, await commit(app, await finishOwed(app, await named(app, input)), { type: "closeTable" }));
+export async function closeTable(app: Acting, input: Named): Promise<TableInfo> {
+  const table = await finishOwed(app, await named(app, input));
+  return change(app, table, () => commitAndPay(app, table, { type: "closeTable" }));
 }
 
 /** Safe to repeat: a table that is already reconciled is left as it is. */
-export async function reconcile(app: App, { agreements, ...input }: OpsInput<"reconcile">): Promise<TableInfo> {
-  const reconciled = await commit(app, await named(app, input), async (now) =>
-    statusOf(app, now) === "closed" ? undefined : { type: "reconcile", agreements, beacon: await dueBeacon(app, now) },
-  );
-  return paidUp(app, reconciled);
+export async function reconcile(app: Acting, { agreements, ...input }: OpsInput<"reconcile">): Promise<TableInfo> {
+  const table = await named(app, input);
+  const plan: Plan = async (now) =>
+    statusOf(app, now) === "closed" ? undefined : { type: "reconcile", agreements, beacon: await dueBeacon(app, now) };
+  return change(app, table, () => commitAndPay(app, table, plan), { agreements });
 }
 
 /** Keeps a page of the fullest entries inside Lambda's 6 MB answer. */

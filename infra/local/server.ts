@@ -45,6 +45,8 @@ export interface LocalServer {
   webhookSecret?: string;
   /** A sample partner's site, with the table in a frame. */
   casino: string;
+  /** For each sandbox partner, the back office with a read key. */
+  offices: Record<string, string>;
 }
 
 interface Assembly {
@@ -110,7 +112,17 @@ async function assemble(url: string, options: LocalOptions): Promise<Assembly> {
   );
   return {
     listener: (request, response) => (request.url?.startsWith(`${LOCAL_PREFIX}/`) ? local : api)(request, response),
-    summary: { url, data: folder.root, log: log.path, store, table, apiKeys: sandbox.apiKeys, webhookSecret, casino },
+    summary: {
+      url,
+      data: folder.root,
+      log: log.path,
+      store,
+      table,
+      apiKeys: sandbox.apiKeys,
+      webhookSecret,
+      casino,
+      offices: sandbox.officeLinks(url),
+    },
     folder,
   };
 }

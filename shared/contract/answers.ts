@@ -224,5 +224,5 @@ export type Balance = z.infer<typeof Balance>;
 export type Problem = z.infer<typeof Problem>;
 
 /** `stopped` means that the service is sound, and that ops have stopped all new play. */
-export const Health = z.object({ status: z.enum(["ok", "stopped"]) });
+export const Health = z.object({ status: z.enum(["ok", "stopped"]), version: z.string(), build: Hex32 });
 export type Health = z.infer<typeof Health>;

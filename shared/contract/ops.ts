@@ -3,14 +3,16 @@
 import * as z from "zod/mini";
 import type { Currency as CurrencyType } from "../rules/money.ts";
 import type { Refusal } from "./errors.ts";
-import { Amount, Currency, CurrencyCode, Id, Ordinal, Reference, Slug, Stake } from "./fields.ts";
+import { Amount, Currency, CurrencyCode, Id, matching, Ordinal, Reference, Slug, Stake } from "./fields.ts";
 import { StakeRange } from "./game.ts";
-import type { Stop, StopList } from "./partner-answers.ts";
+import type { ChangePage, DailyRow, Stop, StopList } from "./partner-answers.ts";
 import { PrivateDealing, StopRequest } from "./requests.ts";
+import { TimeZone } from "./routes/partner.ts";
 
 const Cursor = z.optional(z.string());
 const Games = z.array(Slug).check(z.minLength(1), z.maxLength(60));
 export const MAX_CURRENCIES = 100;
+export const MAX_READ_KEYS = 20;
 const Currencies = z.array(Currency).check(z.minLength(1), z.maxLength(MAX_CURRENCIES));
 const WalletUrl = z.string().check(z.maxLength(500));
 /** By currency, in minor units. An update keeps the currencies that it does not name, and null removes one. */
@@ -24,8 +26,11 @@ const IpRange = z.union(
 );
 /** Where the partner's API keys may be used from. An empty list allows any address. */
 const AllowIps = z.array(IpRange).check(z.maxLength(100));
-const partner = { partner: Slug };
-const table = { partner: Slug, table: Id };
+const Name = matching(/^[^\p{C}\s]([^\p{C}]{0,62}[^\p{C}\s])?$/u, "1 to 64 characters, with no space at either end");
+/** Each command that changes something takes these, for the record of changes. `by` is the caller's own word. */
+const author = { by: z.optional(Name), reason: z.optional(StopRequest.shape.reason) };
+const partner = { partner: Slug, ...author };
+const table = { ...partner, table: Id };
 
 export const Agreement = z.strictObject({
   session: Reference,
@@ -59,20 +64,22 @@ export const OPS_COMMANDS = {
     allowIps: z.optional(AllowIps),
   }),
   listPartners: z.strictObject({}),
-  /** Adds a second API key. `retireKey` then removes either. */
+  /** Adds a second API key for the backend. */
   rotateKey: z.strictObject(partner),
-  retireKey: z.strictObject({ ...partner, keyId: Id }),
+  addKey: z.strictObject({ ...partner, name: Name, role: z.literal("read") }),
+  /** A read key may also be given by its name. */
+  retireKey: z.strictObject({ ...partner, keyId: Name }),
   /** Adds a second webhook secret. Both sign each call until `retireSecret` removes the older. */
   rotateSecret: z.strictObject(partner),
   retireSecret: z.strictObject(partner),
   /** A partner is suspended by a stop of scope `partner`. It cannot lift a stop that ops set. */
-  setStop: z.extend(StopRequest, partner),
+  setStop: z.strictObject({ ...partner, ...StopRequest.shape }),
   /** The stops in force on one subject, whose ids a lift needs. */
-  findStops: z.extend(z.pick(StopRequest, { scope: true, target: true }), partner),
+  findStops: z.extend(z.pick(StopRequest, { scope: true, target: true }), { partner: Slug }),
   /** Stops new bets, sessions, tables, buy-ins and demos for every partner, including those made later. */
-  setServiceStop: z.pick(StopRequest, { stopped: true, reason: true }),
+  setServiceStop: z.extend(z.pick(StopRequest, { stopped: true, reason: true }), { by: author.by }),
   getServiceStop: z.strictObject({}),
-  listStops: z.strictObject({ ...partner, cursor: Cursor }),
+  listStops: z.strictObject({ partner: Slug, cursor: Cursor }),
   /** Tables that are open, frozen or owe something, a page at a time. */
   listTables: z.strictObject({ partner: z.optional(Slug), cursor: Cursor }),
   /** Sends what the table owes now, or only the one payment. */
@@ -81,15 +88,19 @@ export const OPS_COMMANDS = {
   endShoe: z.strictObject(table),
   closeTable: z.strictObject(table),
   /** A page of the table's entries, oldest first, from the first of `round` if that is given. */
-  readLog: z.strictObject({ ...table, round: z.optional(Ordinal), cursor: Cursor }),
+  readLog: z.strictObject({ partner: Slug, table: Id, round: z.optional(Ordinal), cursor: Cursor }),
   listKeys: z.strictObject({}),
-  rotateKeys: z.strictObject({}),
-  revokeKey: z.strictObject({ version: Ordinal }),
+  rotateKeys: z.strictObject(author),
+  revokeKey: z.strictObject({ ...author, version: Ordinal }),
   /** Replays logs for a few seconds. Call again with the cursor until there is none. */
   audit: z.strictObject({ partner: z.optional(Slug), cursor: Cursor }),
   reconcile: z.strictObject({ ...table, agreements: z.array(Agreement).check(z.maxLength(15)) }),
-  /** Lets a restored partner open tables again, once none of its tables is frozen, and replaces its API keys. */
+  /** Lets a restored partner open tables again, once none of its tables is frozen, and replaces all its API keys with one. */
   releasePartner: z.strictObject({ ...partner, stopsConfirmed: z.optional(z.boolean()) }),
+  /** One partner's totals for each currency and game. Both days are included. */
+  getRevenue: z.strictObject({ partner: Slug, from: z.iso.date(), to: z.iso.date(), timeZone: TimeZone }),
+  /** Newest first. Without `partner`, those of every partner and of the whole service. */
+  listChanges: z.strictObject({ partner: z.optional(Slug), cursor: Cursor }),
 };
 
 export type OpsName = keyof typeof OPS_COMMANDS;
@@ -118,6 +129,7 @@ export interface PartnerInfo extends PartnerLimits {
   dealing?: PrivateDealing;
   currencies: CurrencyType[];
   keys: { id: string; createdAt: string }[];
+  readKeys: { id: string; name: string; createdAt: string }[];
   webhookSecrets: number;
 }
 
@@ -194,6 +206,7 @@ export interface OpsResults {
   updatePartner: { partner: PartnerInfo; webhookSecret?: string } & Unscaled;
   listPartners: { partners: PartnerInfo[] };
   rotateKey: { partner: PartnerInfo; apiKey: string };
+  addKey: { partner: PartnerInfo; apiKey: string; keyId: string };
   retireKey: { partner: PartnerInfo };
   rotateSecret: { partner: PartnerInfo; webhookSecret: string };
   retireSecret: { partner: PartnerInfo };
@@ -215,4 +228,6 @@ export interface OpsResults {
   audit: AuditPage;
   reconcile: TableInfo;
   releasePartner: { partner: PartnerInfo; apiKey?: string };
+  getRevenue: { games: Omit<DailyRow, "day">[]; completeThrough: string };
+  listChanges: ChangePage;
 }

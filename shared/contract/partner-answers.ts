@@ -1,6 +1,7 @@
 // What the partner's routes answer.
 
 import * as z from "zod/mini";
+import { BET_NAMES } from "../rules/bets.ts";
 import { WALLET_CODES } from "./errors.ts";
 import {
   Amount,
@@ -43,11 +44,22 @@ export const Session = z.object({
   recordVersion: Ordinal,
   dealing: Dealing,
   closedBy: z.optional(z.enum(["partner", "idle", "table-closed", "restored", "replaced"])),
+  openedAt: Time,
+  /** When its last round was dealt or voided. */
+  lastPlayedAt: z.optional(Time),
+  closedAt: z.optional(Time),
+  /** A read key gets none of these three. */
   seed: z.optional(z.string()),
+  historyUrl: z.optional(z.string()),
+  historyToken: z.optional(z.string()),
+});
+export const LaunchedSession = z.extend(Session, {
   historyUrl: z.string(),
   historyToken: z.string(),
+  token: z.string(),
+  expiresAt: Time,
+  launchUrl: z.string(),
 });
-export const LaunchedSession = z.extend(Session, { token: z.string(), expiresAt: Time, launchUrl: z.string() });
 
 export const Transfer = z.object({
   reference: Reference,
@@ -90,8 +102,7 @@ export const RoundRow = z.object({
   staked: Amount,
   returned: Amount,
   commission: Amount,
-  /** Missing from a row that release 1 wrote, unless it is asked for by `session`. */
-  roundId: z.optional(RoundId),
+  roundId: RoundId,
   debit: Debit,
   playerCards: Cards,
   bankerCards: Cards,
@@ -118,12 +129,28 @@ export const DailyRow = z.object({
   returned: Total,
   commission: Total,
   grossRevenue: Total,
+  decimals: Currency.shape.decimals,
+  /** What the exact odds of a full shoe give for those stakes. */
+  expectedReturned: Total,
+  /** Of `returned`, at most. Bets on one coup are taken to win and lose together. */
+  standardDeviation: Total,
+  /** With `by=bet`. `rounds` then counts those that had this bet. */
+  bet: z.optional(z.enum(BET_NAMES)),
+});
+
+export const LargeWin = z.object({
+  ...z.pick(DailyRow, { day: true, currency: true, decimals: true, game: true }).shape,
+  time: Time,
+  player: PlayerId,
+  roundId: RoundId,
+  staked: Amount,
+  returned: Amount,
 });
 
 const freshness = { completeThrough: Time };
 export const RoundPage = z.object({ rounds: z.array(RoundRow), cursor: z.optional(z.string()), ...freshness });
 export const MovementPage = z.object({ movements: z.array(MovementRow), cursor: z.optional(z.string()), ...freshness });
-export const DailyReport = z.object({ days: z.array(DailyRow), ...freshness });
+export const DailyReport = z.object({ days: z.array(DailyRow), largestWins: z.array(LargeWin), ...freshness });
 
 export const Stop = z.object({
   /** A lift has the id of the stop that it lifted. */
@@ -179,6 +206,52 @@ export const RoundReport = z.object({
   url: z.optional(z.string()),
 });
 
+const seatAt = { table: Id, session: Reference, player: PlayerId, currency: Currency };
+export const Seated = z.object({
+  ...seatAt,
+  game: Slug,
+  balance: Amount,
+  /** Of a bet that is neither settled nor returned. */
+  openStake: Amount,
+});
+export const OwedPayment = z.extend(PaymentReport, seatAt);
+export const Activity = z.object({
+  seated: z.array(Seated),
+  owed: z.array(OwedPayment),
+  cursor: z.optional(z.string()),
+});
+
+export const KeyHolder = z.object({
+  partner: Slug,
+  id: Id,
+  role: z.enum(["read", "write"]),
+  /** Only a read key has one. */
+  name: z.optional(z.string()),
+  wallet: z.enum(["transfer", "seamless"]),
+  /** With those that the partner no longer offers, since its books still have them. */
+  currencies: z.array(Currency),
+});
+
+const Values = z.record(z.string(), z.unknown());
+export const Change = z.object({
+  time: Time,
+  /** `partner:` and the id of its key, or `ops:` and the name that the caller gave. */
+  by: z.string(),
+  /** The name of the ops command, or of the route. */
+  what: z.string(),
+  reason: z.optional(z.string()),
+  /** Absent from a change to the whole service. */
+  partner: z.optional(Slug),
+  /** The table, or the subject of the stop. */
+  target: z.optional(z.string()),
+  before: Values,
+  after: Values,
+  requestId: z.string(),
+  /** It was begun, and no outcome was written down. It may have been made, and `after` is what was asked for. */
+  unconfirmed: z.optional(z.literal(true)),
+});
+export const ChangePage = z.object({ changes: z.array(Change), cursor: z.optional(z.string()) });
+
 export const SessionPage = z.object({ sessions: z.array(Session), cursor: z.optional(z.string()) });
 export const TablePage = z.object({ tables: z.array(SharedTable), cursor: z.optional(z.string()) });
 
@@ -198,3 +271,10 @@ export type MovementPage = z.infer<typeof MovementPage>;
 export type DailyReport = z.infer<typeof DailyReport>;
 export type Stop = z.infer<typeof Stop>;
 export type StopList = z.infer<typeof StopList>;
+export type LargeWin = z.infer<typeof LargeWin>;
+export type Seated = z.infer<typeof Seated>;
+export type OwedPayment = z.infer<typeof OwedPayment>;
+export type Activity = z.infer<typeof Activity>;
+export type KeyHolder = z.infer<typeof KeyHolder>;
+export type Change = z.infer<typeof Change>;
+export type ChangePage = z.infer<typeof ChangePage>;

@@ -10,6 +10,8 @@ export const READ_ONLY_OPS: OpsName[] = [
   "listKeys",
   "audit",
   "readLog",
+  "getRevenue",
+  "listChanges",
 ];
 
 /** The functions that people invoke by IAM. Each is named after its stack, with this ending. */

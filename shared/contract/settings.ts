@@ -96,3 +96,15 @@ export const METRICS = {
   ReturnSurplus: "None",
 } as const;
 export type Metric = keyof typeof METRICS;
+
+/** The build writes this beside the `player` function, which answers `/health`. `code` is a hash of all the functions. */
+export const RELEASE_FILE = "release.json";
+export interface Release {
+  version: string;
+  code: string;
+}
+
+/** The build's hash is the SHA-256 of this text. */
+export function buildText({ code }: Release, games: PricedGame[]): string {
+  return `${code}\n${JSON.stringify(games.map(({ definition }) => definition))}`;
+}

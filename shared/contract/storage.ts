@@ -20,6 +20,7 @@ export type ItemKind =
   | "stop"
   | "stop-history"
   | "service"
+  | "change"
   | "claim"
   | "lookup"
   | "pace"

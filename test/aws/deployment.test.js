@@ -100,8 +100,10 @@ describe("the synthesised IAM policies", () => {
     expect(grantsIn(template, name).filter((grant) => !own.some((call) => allows(grant, call)))).toEqual([]);
   });
 
-  test("cannot stop an overwrite, so every write to a log requires its place to be free", () => {
-    const writes = [...calls, ...callsAfterRestore].filter(({ key, input }) => key?.startsWith("log#") && input.Item);
+  test("cannot stop an overwrite, so every write to a log or a change requires its place to be free", () => {
+    const writes = [...calls, ...callsAfterRestore].filter(
+      ({ key, input }) => /^(log|change)#/.test(key) && input.Item,
+    );
     expect(distinct(writes.map(({ input }) => input.ConditionExpression))).toEqual(["attribute_not_exists(pk)"]);
     const expiring = writes.filter(({ input }) => input.Item.ttl).map(({ key }) => key.split("#")[1]);
     expect(distinct(expiring)).toEqual(["demo"]);

@@ -3,6 +3,8 @@ import { hash, randomBytes } from "node:crypto";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, vi } from "vitest";
+import { OPS_COMMANDS } from "../../shared/contract/ops.ts";
+import { READ_ONLY_OPS } from "../../shared/contract/read-only-ops.ts";
 import { beaconRoundFor } from "../../shared/fairness/beacon.ts";
 import { scratchFolder } from "../infra/template.js";
 import { cli, call as fetchJson } from "../support/server.js";
@@ -42,7 +44,7 @@ export function clientOf(stack) {
 
 export async function asGuest({ url, call, play, asPlayer }, { recorder }) {
   const script = /assets\/[\w-]+\.js/.exec(await (await fetch(`${url}/play`)).text());
-  for (const path of ["/", "/health", "/openapi.json", "/verify", "/verify/", `/${script}`])
+  for (const path of ["/", "/health", "/openapi.json", "/verify", "/verify/", "/office", `/${script}`])
     await call(undefined, "GET", path);
   const smoke = await cli(["smoke", url], { env: { FAIRSHOE_API_KEY: undefined } });
   expect(smoke.code, smoke.stdout + smoke.stderr).toBe(0);
@@ -87,6 +89,13 @@ export async function withTransferWallet({ call, tryCall, ops, seat, play, nextB
 
   await call(apiKey, "PUT", "/v1/stops", { scope: "player", target: "ann", stopped: true, reason: "her own wish" });
   expect((await call(apiKey, "GET", "/v1/stops")).stops).toHaveLength(1);
+
+  const { apiKey: readKey } = await ops("partner add-key chips --name support --role read");
+  expect(await call(readKey, "GET", "/v1/key")).toMatchObject({ role: "read" });
+  expect(await call(readKey, "GET", "/v1/activity")).toEqual({ seated: [], owed: [] });
+  const { changes } = await call(readKey, "GET", "/v1/changes");
+  expect(changes.map(({ what }) => what)).toEqual(["addKey", "setStop", "createPartner"]);
+  expect((await ops(`revenue --from ${from} --to ${to}`)).revenue).toMatchObject([{ partner: "chips", rounds: 2 }]);
   return apiKey;
 }
 
@@ -223,7 +232,10 @@ export async function asOps({ call, ops }) {
   await ops("resume --all --reason drill");
 
   const reads = ["partner list", "stops seamless", "stops --all", "tables", "table log chips salon"];
-  for (const read of [...reads, "keys list", "audit"]) {
+  // The books of a partner that was never tallied are read from its rows.
+  await ops("partner create newest --currencies USD:2");
+  const today = new Date().toISOString().slice(0, 10);
+  for (const read of [...reads, "keys list", "audit", "changes", `revenue --from ${today} --to ${today}`]) {
     expect(await ops(read, "--read-only")).toEqual(await ops(read));
   }
 
@@ -250,5 +262,13 @@ export async function afterRestore({ call, tryCall, ops, seat, play, sweep, next
   expect(await call(apiKey, "GET", "/v1/sessions/dan")).toMatchObject({ status: "closed", balance: 1234 });
   const released = await ops("restore release chips --stops-confirmed");
   await vi.waitFor(() => seat(released.apiKey, "eve", PRIVATE, 10_000), PATIENTLY).then(play);
+  expect(released.partner.readKeys).toEqual([]);
+  const { changes } = await ops("changes");
+  expect(changes.slice(0, 2)).toMatchObject([
+    { what: "releasePartner", before: { frozen: true, readKeys: [{ name: "support" }] }, after: { frozen: null } },
+    { what: "reconcile", before: { seats: [{ balance: 5000 }] }, after: { agreements: [{ balance: 1234 }] } },
+  ]);
+  const changing = Object.keys(OPS_COMMANDS).filter((name) => !READ_ONLY_OPS.includes(name));
+  expect(new Set(changes.map(({ what }) => what))).toEqual(new Set(changing));
   expect(await ops("audit")).toMatchObject({ ok: true });
 }

@@ -1,5 +1,7 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { cli } from "../support/server.js";
+import { cli, temporaryFolder } from "../support/server.js";
 
 describe("fairshoe simulate", () => {
   it("gives the same report from a seed on any number of cores, with progress beside it", async () => {
@@ -8,6 +10,31 @@ describe("fairshoe simulate", () => {
     expect(two.stdout).toBe(one.stdout);
     expect(one).toMatchObject({ code: 0, stderr: expect.stringContaining("50% dealt\n100% dealt\n") });
     expect(JSON.parse(one.stdout)).toMatchObject({ game: "punto-banco", seed: "test", coups: 60_000, ok: true });
+  });
+
+  it("writes the very coups that it reports on, the same on any number of cores, and over no file", async () => {
+    const folder = temporaryFolder();
+    const run = (cores) =>
+      cli([
+        "simulate",
+        "--json",
+        "--coups",
+        51_000,
+        "--seed",
+        "test",
+        "--cores",
+        cores,
+        "--out",
+        join(folder, `${cores}`),
+      ]);
+    const [{ stdout }] = await Promise.all([run(1), run(2)]);
+    const [one, two] = ["1", "2"].map((name) => readFileSync(join(folder, name), "utf8"));
+    expect(one === two).toBe(true);
+    const [header, ...lines] = one.trimEnd().split("\n");
+    expect([header.split(",").length, lines.length]).toEqual([lines[0].split(",").length, 51_000]);
+    const ties = lines.filter((line) => line.endsWith(",tie")).length;
+    expect(JSON.parse(stdout).bets.tie.measured).toBeCloseTo((9 * ties) / 51_000, 9);
+    expect(await run(1)).toMatchObject({ code: 2, stderr: expect.stringContaining("already exists") });
   });
 
   it("picks a seed that repeats the run, and reports the counter on request", async () => {

@@ -38,8 +38,8 @@ test("the sample has every kind of item and every type of event", () => {
 });
 
 test("the folder opens with all its items, and passes the audit", async () => {
-  // A start points the sandbox partners at the new port.
-  const unmoved = ({ sk }) => sk.S !== "profile";
+  // A start points the sandbox partners at the new port, and records that.
+  const unmoved = ({ pk, sk }) => sk.S !== "profile" && !pk.S.startsWith("change#");
   expect((await rawTable(server).scan()).filter(unmoved)).toEqual(items.filter(unmoved));
   expect(await server.ops({ command: "audit", partner: "sandbox" })).toMatchObject({ tables: 2, rounds: 2 });
   expect(await auditFaults()).toEqual([]);

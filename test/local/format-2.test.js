@@ -21,8 +21,8 @@ afterAll(() => server.stop());
 
 test("the folder opens with all its items, of both formats, and passes the audit", async () => {
   expect(new Set(items.map(({ v }) => v.N))).toEqual(new Set(["1", "2"]));
-  // A start points the sandbox partners at the new port.
-  const unmoved = ({ sk }) => sk.S !== "profile";
+  // A start points the sandbox partners at the new port, and records that.
+  const unmoved = ({ pk, sk }) => sk.S !== "profile" && !pk.S.startsWith("change#");
   expect((await rawTable(server).scan()).filter(unmoved)).toEqual(items.filter(unmoved));
   expect(await server.ops({ command: "audit" })).toMatchObject({ tables: 3, rounds: 2, faults: [] });
 });

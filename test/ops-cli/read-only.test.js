@@ -19,9 +19,14 @@ test("each read-only command answers support as it does ops, and only reads the 
   const partner = "sandbox-transfer";
   const [{ table }] = (await server.ops({ command: "listTables" })).tables;
   for (const command of READ_ONLY_OPS) {
-    const taken = Object.entries({ partner, table, scope: "partner" }).filter(
-      ([field]) => field in OPS_COMMANDS[command].shape,
-    );
+    const taken = Object.entries({
+      partner,
+      table,
+      scope: "partner",
+      from: "2026-01-01",
+      to: "2026-01-02",
+      timeZone: "UTC",
+    }).filter(([field]) => field in OPS_COMMANDS[command].shape);
     const event = { command, ...Object.fromEntries(taken) };
     expect(await asSupport(event), command).toEqual({ result: await server.ops(event) });
   }

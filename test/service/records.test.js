@@ -71,7 +71,9 @@ test("a closed session's movements and winnings come to nothing", async () => {
 test("the daily report equals the rounds to the unit, as JSON and as CSV", async () => {
   const path = `/v1/records/daily?from=${day(-1)}&to=${day(0)}`;
   const [{ days }, csv] = [await ok(house.call("GET", path)), await house.call("GET", `${path}&format=csv`)];
-  expect(parse(csv.body, { columns: true })).toEqual(days.map((row) => ({ ...row, rounds: String(row.rounds) })));
+  expect(parse(csv.body, { columns: true })).toEqual(
+    days.map((row) => ({ ...row, rounds: String(row.rounds), decimals: String(row.decimals), bet: "" })),
+  );
   for (const [session] of SITTINGS) {
     const own = played.filter((row) => row.session === session);
     const rows = days.filter(({ game, currency }) => game === own[0].game && currency === own[0].currency);

@@ -15,11 +15,13 @@ function tableName(text: string): string {
   throw new InputError(`--table must be 3 to 255 letters, digits or _ . -, not "${text}".`);
 }
 
-function welcome({ url, data, log, apiKeys, webhookSecret, casino }: LocalServer): string {
+function welcome({ url, data, log, apiKeys, webhookSecret, casino, offices }: LocalServer): string {
   return `Fairshoe is serving ${url}
 
 Play in a browser    ${url}/play
 In a partner's site  ${casino}
+Back office          ${offices.sandbox}
+  of that site       ${offices["sandbox-transfer"]}
 Play in a terminal   fairshoe play ${url}
 Open a demo table    curl ${url}/v1/demo-sessions -d '{"game":"punto-banco"}'
 Seat a player        curl -X PUT ${url}/v1/sessions/first \\

@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import type { AuditPage } from "../../../shared/contract/ops.ts";
 import { InputError } from "../../../shared/input-error.ts";
-import { progress } from "../output.ts";
-import { count, listing, opsAction } from "./ops-command.ts";
+import { listing, progress } from "../output.ts";
+import { count, opsAction } from "./ops-command.ts";
 import { type PartnerOption, withPartnerOption } from "./tables.ts";
 
 function summary({ tables, entries, rounds, faults }: AuditPage): string {

@@ -1,6 +1,8 @@
 // Ops commands never touch the store. They invoke the `ops` function, by IAM or on loopback.
 
+import { userInfo } from "node:os";
 import type * as z from "zod/mini";
+import { isLoopback } from "../../../shared/address.ts";
 import {
   OPS_COMMANDS,
   type OpsInput,
@@ -19,13 +21,15 @@ export interface Target {
   stack?: string;
   region?: string;
   readOnly?: boolean;
+  by?: string;
+  reason?: string;
 }
 
 export type Ops = <Name extends OpsName>(command: Name, input: OpsInput<Name>) => Promise<OpsResults[Name]>;
 
 async function loopback(text: string, name: string): Promise<Transport> {
   const url = URL.canParse(text) ? new URL(text) : undefined;
-  if (url?.protocol !== "http:" || !["127.0.0.1", "localhost", "[::1]"].includes(url.hostname)) {
+  if (url?.protocol !== "http:" || !isLoopback(url.host)) {
     throw new InputError(`--url must be like http://127.0.0.1:8787, not "${text}". For a deployment, use --stack.`);
   }
   // Asked first, so that no command goes to a stranger, whose answer might pass for a result.
@@ -52,13 +56,23 @@ async function transportTo({ url, stack, region, readOnly }: Target): Promise<Tr
   return loopback(url, name);
 }
 
+/** A container's user may have no name. */
+function loginName(): string | undefined {
+  try {
+    return userInfo().username;
+  } catch {
+    return;
+  }
+}
+
 /** `onChange` hears where, before each command that can change something. */
 export async function connect(target: Target, onChange: (where: string) => void): Promise<Ops> {
   const { where, send } = await transportTo(target);
-  return async <Name extends OpsName>(command: Name, input: OpsInput<Name>) => {
+  return async <Name extends OpsName>(command: Name, given: OpsInput<Name>) => {
+    const repeatable = READ_ONLY_OPS.includes(command);
+    const input = repeatable ? given : { by: target.by ?? loginName(), reason: target.reason, ...given };
     const checked = parse(OPS_COMMANDS[command] as z.ZodMiniType, input);
     if ("error" in checked) throw new InputError(checked.error.detail);
-    const repeatable = READ_ONLY_OPS.includes(command);
     if (!repeatable) onChange(where);
     try {
       const reply: OpsReply<Name> = Object(JSON.parse(await send(JSON.stringify({ command, ...input }), repeatable)));

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import type { KeyInfo } from "../../../shared/contract/ops.ts";
-import { wholeNumber } from "../output.ts";
-import { listing, opsAction, type Report } from "./ops-command.ts";
+import { listing, wholeNumber } from "../output.ts";
+import { opsAction, opsChange, type Report } from "./ops-command.ts";
 
 function keyReport(data: { keys: KeyInfo[] }): Report {
   const rows = data.keys.map(({ version, kid, status, activeAt, revokedAt }) => [
@@ -20,11 +20,11 @@ export function keys(program: Command): void {
   opsAction(group.command("list").description("list the key versions"), async (ops) =>
     keyReport(await ops("listKeys", {})),
   );
-  opsAction(
+  opsChange(
     group.command("rotate").description("add a version, while live shoes, tokens and old receipts keep working"),
     async (ops) => keyReport(await ops("rotateKeys", {})),
   );
-  opsAction<[number]>(
+  opsChange<[number]>(
     group
       .command("revoke")
       .description("withdraw a leaked version for good")

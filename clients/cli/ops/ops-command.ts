@@ -34,15 +34,14 @@ export function opsAction<Args extends unknown[], Options = unknown>(
     });
 }
 
-type Cell = string | number | undefined;
-
-/** Rows under a header, or `whenEmpty`. A partner's own text cannot send controls to the terminal. */
-export function listing(header: string[], rows: Cell[][], whenEmpty: string): string {
-  if (rows.length === 0) return whenEmpty;
-  const lines = [header, ...rows].map((row) => row.map((cell) => String(cell ?? "-").replace(/[\p{Cc}\p{Cf}]/gu, " ")));
-  const widths = header.map((_, at) => lines.reduce((widest, line) => Math.max(widest, line[at]?.length ?? 0), 0));
-  const aligned = lines.map((line) => line.map((cell, at) => cell.padEnd(widths[at] ?? 0)).join("  "));
-  return aligned.map((line) => line.trimEnd()).join("\n");
+/** For a command that changes something. Who and why go into the record of changes. */
+export function opsChange<Args extends unknown[], Options = unknown>(
+  command: Command,
+  act: (ops: Ops, args: Args, options: Options) => Promise<Report>,
+): void {
+  if (command.options.every(({ long }) => long !== "--reason"))
+    command.option("--reason <text>", "why, for the record");
+  opsAction(command.option("--by <name>", "who, for the record (default: your login name)"), act);
 }
 
 export function count(number: number, noun: string, plural = `${noun}s`): string {

@@ -2,8 +2,9 @@ import { type Command, Option } from "commander";
 import type { OpsInput, PartnerInfo } from "../../../shared/contract/ops.ts";
 import { InputError } from "../../../shared/input-error.ts";
 import type { Currency } from "../../../shared/rules/money.ts";
+import { listing } from "../output.ts";
 import { ceiling, confirmDecimals, currency, currencyText, defaultRange, limitLines } from "./currencies.ts";
-import { listing, opsAction, type Report } from "./ops-command.ts";
+import { opsAction, opsChange, type Report } from "./ops-command.ts";
 import { type Reason, setStop } from "./stops.ts";
 
 type Terms = Omit<OpsInput<"createPartner">, "partner">;
@@ -77,6 +78,7 @@ function describe(partner: PartnerInfo): string {
     ...limitLines(partner),
     `Addresses   ${partner.allowIps?.join(", ") || "any"}`,
     ...partner.keys.map(({ id, createdAt }) => `Key id      ${id} (since ${createdAt})`),
+    ...partner.readKeys.map(({ id, name, createdAt }) => `Read key    ${id} ${name} (since ${createdAt})`),
     ...secrets,
   ].join("\n");
 }
@@ -109,7 +111,7 @@ export function partner(program: Command): void {
   const group = program.command("partner").description("create partners, and manage their terms and keys");
   const command = (usage: string, description: string): Command => group.command(usage).description(description);
 
-  opsAction<[string], Terms>(
+  opsChange<[string], Terms>(
     withTerms(command("create <partner>", "create a partner, and show its API key once"), "requiredOption"),
     async (ops, [partner], terms) => {
       await confirmDecimals(terms.currencies);
@@ -119,19 +121,20 @@ export function partner(program: Command): void {
 
   opsAction(command("list", "list the partners"), async (ops) => {
     const data = await ops("listPartners", {});
-    const rows = data.partners.map(({ id, status, wallet, currencies, games, keys }) => [
+    const rows = data.partners.map(({ id, status, wallet, currencies, games, keys, readKeys }) => [
       id,
       status,
       wallet,
       currencies.map(({ code }) => code).join(","),
       games?.join(",") ?? "all",
       keys.map((key) => key.id).join(","),
+      readKeys.map(({ name }) => name).join(",") || undefined,
     ]);
-    const header = ["Partner", "Status", "Wallet", "Currencies", "Games", "Key ids"];
+    const header = ["Partner", "Status", "Wallet", "Currencies", "Games", "Key ids", "Read keys"];
     return { data, text: listing(header, rows, "There are no partners.") };
   });
 
-  opsAction<[string], Terms & { removeCurrencies?: string[] }>(
+  opsChange<[string], Terms & { removeCurrencies?: string[] }>(
     withTerms(command("update <partner>", "change its currencies, limits, games or URLs"), "option").option(
       "--remove-currencies <list>",
       "the codes that it no longer offers, while open tables keep theirs",
@@ -154,25 +157,31 @@ export function partner(program: Command): void {
     ["suspend", true, "stop its new bets, while open rounds and payments finish"],
     ["resume", false, "lift its suspension"],
   ] as const) {
-    opsAction<[string], Reason>(
+    opsChange<[string], Reason>(
       command(`${name} <partner>`, description).requiredOption("--reason <text>", "why, for the record"),
       (ops, [partner], { reason }) => setStop(ops, partner, stopped, { reason }),
     );
   }
 
-  opsAction<[string]>(
+  opsChange<[string]>(
     command("rotate-key <partner>", "add a second API key, and show it once"),
     async (ops, [partner]) => partnerReport(await ops("rotateKey", { partner })),
   );
-  opsAction<[string, string]>(
-    command("retire-key <partner> <key-id>", "remove an API key"),
+  opsChange<[string], { name: string; role: "read" }>(
+    command("add-key <partner>", "add a named key that can only read, as for the back office, and show it once")
+      .requiredOption("--name <name>", "whose key it is")
+      .addOption(new Option("--role <role>", "what it may do").choices(["read"]).default("read")),
+    async (ops, [partner], { name, role }) => partnerReport(await ops("addKey", { partner, name, role })),
+  );
+  opsChange<[string, string]>(
+    command("retire-key <partner> <key-id>", "remove an API key by its id, or a read key by its id or name"),
     async (ops, [partner, keyId]) => partnerReport(await ops("retireKey", { partner, keyId })),
   );
-  opsAction<[string]>(
+  opsChange<[string]>(
     command("rotate-secret <partner>", "add a second webhook secret, and show it once"),
     async (ops, [partner]) => partnerReport(await ops("rotateSecret", { partner })),
   );
-  opsAction<[string]>(
+  opsChange<[string]>(
     command("retire-secret <partner>", "stop signing with the older webhook secret"),
     async (ops, [partner]) => partnerReport(await ops("retireSecret", { partner })),
   );

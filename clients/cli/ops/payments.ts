@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import type { PaymentInfo, TableInfo } from "../../../shared/contract/ops.ts";
 import { formatMoney } from "../../../shared/rules/money.ts";
-import { wholeNumber } from "../output.ts";
-import { listing, opsAction } from "./ops-command.ts";
+import { listing, wholeNumber } from "../output.ts";
+import { opsAction, opsChange } from "./ops-command.ts";
 import { allTables, type PartnerOption, withPartnerOption } from "./tables.ts";
 
 type Owed = PaymentInfo & Pick<TableInfo, "partner" | "table" | "currency">;
@@ -51,7 +51,7 @@ export function payments(program: Command): void {
     },
   );
 
-  opsAction<[string, string, string?]>(
+  opsChange<[string, string, string?]>(
     group
       .command("retry <partner> <table> [transaction]")
       .description("send what a table owes now, and exit with 1 if the wallet does not confirm it"),

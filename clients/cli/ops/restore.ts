@@ -3,9 +3,9 @@ import type { Command } from "commander";
 import type { TableInfo } from "../../../shared/contract/ops.ts";
 import { InputError } from "../../../shared/input-error.ts";
 import { formatMoney } from "../../../shared/rules/money.ts";
-import { progress, readText } from "../output.ts";
+import { listing, progress, readText } from "../output.ts";
 import type { Ops } from "./connect.ts";
-import { count, listing, opsAction, type Report } from "./ops-command.ts";
+import { count, opsAction, opsChange, type Report } from "./ops-command.ts";
 import { partnerReport } from "./partner.ts";
 import { allTables, type PartnerOption, withPartnerOption } from "./tables.ts";
 import type { Reconciliation } from "./worksheet.ts";
@@ -101,17 +101,19 @@ export function restore(program: Command): void {
     ),
     (ops, _, options) => list(ops, options),
   );
-  opsAction<[string], { dryRun?: boolean }>(
+  opsChange<[string], { dryRun?: boolean }>(
     group
       .command("reconcile <file>")
       .description("close the worksheet's tables for good, at the agreed amounts")
       .option("--dry-run", "check the file and show the amounts, but change nothing"),
     (ops, [file], { dryRun = false }) => reconcile(ops, file, dryRun),
   );
-  opsAction<[string], { stopsConfirmed?: boolean }>(
+  opsChange<[string], { stopsConfirmed?: boolean }>(
     group
       .command("release <partner>")
-      .description("let a partner with no frozen table open tables again, with one new API key in place of all")
+      .description(
+        "let a partner with no frozen table open tables again, with one new API key in place of all, read keys too",
+      )
       .option("--stops-confirmed", "every stop that was set after the backup has been set again"),
     async (ops, [partner], { stopsConfirmed }) =>
       partnerReport(await ops("releasePartner", { partner, stopsConfirmed })),

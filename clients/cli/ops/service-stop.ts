@@ -1,6 +1,7 @@
 import { InputError } from "../../../shared/input-error.ts";
+import { listing } from "../output.ts";
 import type { Ops } from "./connect.ts";
-import { listing, type Report } from "./ops-command.ts";
+import type { Report } from "./ops-command.ts";
 
 /** A missing partner must never be taken to mean all of them. */
 export function requirePartnerOrAll(partner: string | undefined, all: boolean | undefined): void {

@@ -2,8 +2,9 @@ import { type Command, Option } from "commander";
 import type { OpsInput } from "../../../shared/contract/ops.ts";
 import type { Stop, StopList } from "../../../shared/contract/partner-answers.ts";
 import { InputError } from "../../../shared/input-error.ts";
+import { listing } from "../output.ts";
 import type { Ops } from "./connect.ts";
-import { listing, opsAction, type Report } from "./ops-command.ts";
+import { opsAction, opsChange, type Report } from "./ops-command.ts";
 import { requirePartnerOrAll, setServiceStop, showServiceStop } from "./service-stop.ts";
 
 export interface Reason {
@@ -84,7 +85,7 @@ export function stops(program: Command): void {
       .addOption(new Option("--all", "the whole service, with its demos").conflicts(["game", "player", "until"]))
       .requiredOption("--reason <text>", "why, for the record");
     if (stopped) command.option("--until <time>", "when the stop lapses, as in 2030-01-31T12:00:00Z (default: never)");
-    opsAction<[string?], Switch & All>(command, (ops, [partner], options) => {
+    opsChange<[string?], Switch & All>(command, (ops, [partner], options) => {
       requirePartnerOrAll(partner, options.all);
       return partner === undefined
         ? setServiceStop(ops, stopped, options.reason)

@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import type { LogLine, TableInfo } from "../../../shared/contract/ops.ts";
-import { wholeNumber } from "../output.ts";
+import { listing, wholeNumber } from "../output.ts";
 import type { Ops } from "./connect.ts";
-import { listing, opsAction, type Report } from "./ops-command.ts";
+import { opsAction, opsChange, type Report } from "./ops-command.ts";
 
 export interface PartnerOption {
   partner?: string;
@@ -94,7 +94,7 @@ export function tables(program: Command): void {
       return { data: { entries }, text: logListing(entries) };
     },
   );
-  opsAction<[string, string, number]>(
+  opsChange<[string, string, number]>(
     command("void-round", "void a shared round whose beacon is overdue, and end the shoe").argument(
       "<round>",
       "the round that waits",
@@ -102,11 +102,11 @@ export function tables(program: Command): void {
     ),
     async (ops, [partner, table, round]) => tableReport(await ops("voidRound", { partner, table, round })),
   );
-  opsAction<[string, string]>(
+  opsChange<[string, string]>(
     command("end-shoe", "end the shoe and reveal its seed, once no bet is undecided"),
     async (ops, [partner, table]) => tableReport(await ops("endShoe", { partner, table })),
   );
-  opsAction<[string, string]>(
+  opsChange<[string, string]>(
     command("close", "close the table and its sessions, once no bet is undecided"),
     async (ops, [partner, table]) => tableReport(await ops("closeTable", { partner, table })),
   );

@@ -75,6 +75,7 @@ const session = {
   owed: 0,
   recordVersion: 2,
   dealing: "open",
+  openedAt: time,
   historyUrl: `${launchUrl}&readonly=1`,
   historyToken: token,
 } as const;
@@ -99,6 +100,7 @@ const sharedTable: SharedTable = {
   freeSeats: Array.from({ length: game.seats }, (_, at) => at + 1).filter((seat) => seat !== 3),
   seats: [{ seat: 3, session: id, player }],
 };
+const roundId = `${table}-1-3f1c0a9be27d4c55`;
 const wager = "5edababd2a57e54343cb3d61-2";
 
 export const EXAMPLES: { [Name in SchemaName]?: z.infer<(typeof SCHEMAS)[Name]> } = {
@@ -114,7 +116,7 @@ export const EXAMPLES: { [Name in SchemaName]?: z.infer<(typeof SCHEMAS)[Name]> 
 
   GameList: { games: [{ ...gameInfo, currencyLimits: {} }] },
   Jwks: { keys },
-  Health: { status: "ok" },
+  Health: { status: "ok", version: "3.0.0", build: offer.commitment },
   DemoSession: { token, launchUrl, table: view },
   TableView: view,
   Balance: { balance: funded, owed: 0, currency },
@@ -132,7 +134,7 @@ export const EXAMPLES: { [Name in SchemaName]?: z.infer<(typeof SCHEMAS)[Name]> 
   SessionPage: { sessions: [session] },
   TablePage: { tables: [sharedTable] },
   RoundReport: {
-    roundId: `${table}-1-3f1c0a9be27d4c55`,
+    roundId,
     status: "dealt",
     table,
     round: 1,
@@ -164,7 +166,17 @@ export const EXAMPLES: { [Name in SchemaName]?: z.infer<(typeof SCHEMAS)[Name]> 
   },
   RoundPage: {
     rounds: [
-      { ...row, round: 1, status: "dealt", winner: round.winner, bets: round.bets, staked, returned, commission },
+      {
+        ...row,
+        roundId,
+        round: 1,
+        status: "dealt",
+        winner: round.winner,
+        bets: round.bets,
+        staked,
+        returned,
+        commission,
+      },
     ],
     completeThrough: time,
   },
@@ -183,9 +195,39 @@ export const EXAMPLES: { [Name in SchemaName]?: z.infer<(typeof SCHEMAS)[Name]> 
         returned: `${returned}`,
         commission: `${commission}`,
         grossRevenue: `${staked - returned}`,
+        decimals: currency.decimals,
+        expectedReturned: `${Math.round(staked * 0.9894)}`,
+        standardDeviation: `${Math.round(staked * 0.93)}`,
       },
     ],
+    largestWins: [],
     completeThrough: time,
+  },
+  Activity: {
+    seated: [{ table, session: id, player, currency, game: game.id, balance: funded, openStake: 0 }],
+    owed: [],
+  },
+  KeyHolder: {
+    partner: "acme",
+    id: "9b1f04ce",
+    role: "read",
+    name: "support",
+    wallet: "transfer",
+    currencies: [currency],
+  },
+  ChangePage: {
+    changes: [
+      {
+        time,
+        by: "ops:alex",
+        what: "updatePartner",
+        reason: "Asked for in ticket 1042",
+        partner: "acme",
+        before: { games: null },
+        after: { games: [game.id] },
+        requestId: "c6af9ac6-7b61-11e6-9a41-93e8deadbeef",
+      },
+    ],
   },
   Stop: recordedStop,
   StopList: { stops: [recordedStop], history: [recordedStop] },

@@ -1,8 +1,11 @@
-// What a partner's backend calls.
+// What a partner's backend calls. A key that only reads may call those that say `readKey`.
 import * as z from "zod/mini";
 import { Cursor, CursorQuery, IdPath, matching, numeral, PlayerId, Reference } from "../fields.ts";
 import {
+  Activity,
+  ChangePage,
   DailyReport,
+  KeyHolder,
   LaunchedSession,
   MovementPage,
   RoundPage,
@@ -43,7 +46,7 @@ function isTimeZone(name: string): boolean {
     return false;
   }
 }
-const TimeZone = z
+export const TimeZone = z
   .string()
   .check(z.refine(isTimeZone, "Expected an IANA time zone such as Asia/Manila, with any + as %2B"));
 const Format = z.optional(z.enum(["json", "csv"]));
@@ -53,6 +56,7 @@ export const RowsQuery = z.strictObject({
   to: Instant,
   player: z.optional(PlayerId),
   session: z.optional(Reference),
+  order: z.optional(z.enum(["oldest", "newest"])),
   limit: z.optional(numeral(500)),
   cursor: Cursor,
   format: Format,
@@ -63,6 +67,8 @@ export const DailyQuery = z.strictObject({
   from: z.iso.date(),
   to: z.optional(z.iso.date()),
   timeZone: z.optional(TimeZone),
+  player: z.optional(PlayerId),
+  by: z.optional(z.enum(["game", "bet"])),
   format: Format,
 });
 
@@ -72,7 +78,8 @@ export type SessionsQuery = z.infer<typeof SessionsQuery>;
 export type DailyQuery = z.infer<typeof DailyQuery>;
 
 const PUT_ONCE = { 200: "An earlier request made it.", 201: "Made by this request." };
-const RECORDS = `${PAGED} \`completeThrough\` says how fresh the records are.`;
+const RECORDS = `From \`from\` up to \`to\`, which is left out: a bare date is the start of that day in UTC. ${PAGED} As CSV, a page has its cursor in the header \`fairshoe-cursor\`. \`completeThrough\` says how fresh the records are.`;
+const ORDER = { order: "Which rows come first. The default is `oldest`, which is the only order for a `session`." };
 
 export const PARTNER_ROUTES = servedBy("partner", {
   putSession: {
@@ -104,6 +111,7 @@ export const PARTNER_ROUTES = servedBy("partner", {
   listSessions: {
     method: "GET",
     path: "/v1/sessions",
+    readKey: true,
     input: { query: SessionsQuery },
     docs: import.meta.lean ?? {
       summary: "List sessions, by player or status",
@@ -114,6 +122,7 @@ export const PARTNER_ROUTES = servedBy("partner", {
   getSession: {
     method: "GET",
     path: "/v1/sessions/{id}",
+    readKey: true,
     input: { path: SessionPath },
     docs: import.meta.lean ?? { summary: "Get a session", answer: Session, errors: ["not-found"] },
   },
@@ -167,6 +176,7 @@ export const PARTNER_ROUTES = servedBy("partner", {
   listTables: {
     method: "GET",
     path: "/v1/tables",
+    readKey: true,
     input: { query: TablesQuery },
     docs: import.meta.lean ?? {
       summary: "List the open shared tables, as a lobby shows them",
@@ -188,6 +198,7 @@ export const PARTNER_ROUTES = servedBy("partner", {
   findRound: {
     method: "GET",
     path: "/v1/rounds/{id}",
+    readKey: true,
     input: { path: FindPath },
     docs: import.meta.lean ?? {
       summary: "Say what happened in one seat's round, by its roundId or any of its transaction ids",
@@ -198,10 +209,12 @@ export const PARTNER_ROUTES = servedBy("partner", {
   listRoundRecords: {
     method: "GET",
     path: "/v1/records/rounds",
+    readKey: true,
     input: { query: RowsQuery },
     docs: import.meta.lean ?? {
       summary: "List rounds by time, player or session",
       description: RECORDS,
+      parameters: ORDER,
       answer: RoundPage,
       errors: ["not-found"],
     },
@@ -209,10 +222,12 @@ export const PARTNER_ROUTES = servedBy("partner", {
   listMovements: {
     method: "GET",
     path: "/v1/records/movements",
+    readKey: true,
     input: { query: RowsQuery },
     docs: import.meta.lean ?? {
       summary: "List money movements by time, player or session",
       description: RECORDS,
+      parameters: ORDER,
       answer: MovementPage,
       errors: ["not-found"],
     },
@@ -220,8 +235,44 @@ export const PARTNER_ROUTES = servedBy("partner", {
   getDailyReport: {
     method: "GET",
     path: "/v1/records/daily",
+    readKey: true,
     input: { query: DailyQuery },
-    docs: import.meta.lean ?? { summary: "Get daily totals for each currency and game", answer: DailyReport },
+    docs: import.meta.lean ?? {
+      summary: "Get daily totals for each currency and game, or each bet",
+      description:
+        "Up to 31 days, with both `from` and `to` included. `expectedReturned` is what the exact odds of a full shoe give for those stakes, and `standardDeviation` bounds that of `returned`. `largestWins` has each day's three for each currency.",
+      parameters: { by: "With `bet`, each game has a row for each of its bets." },
+      answer: DailyReport,
+      errors: ["limit-reached"],
+    },
+  },
+  getActivity: {
+    method: "GET",
+    path: "/v1/activity",
+    readKey: true,
+    input: { query: TablesQuery },
+    docs: import.meta.lean ?? {
+      summary: "List who is seated, their open stakes, and the payments that the wallet has yet to confirm",
+      description: `\`limit\` counts the tables that a page looks at. ${PAGED}`,
+      answer: Activity,
+    },
+  },
+  listChanges: {
+    method: "GET",
+    path: "/v1/changes",
+    readKey: true,
+    input: { query: TablesQuery },
+    docs: import.meta.lean ?? {
+      summary: "List the changes to the partner's terms, keys, stops and tables, newest first",
+      description: PAGED,
+      answer: ChangePage,
+    },
+  },
+  getKey: {
+    method: "GET",
+    path: "/v1/key",
+    readKey: true,
+    docs: import.meta.lean ?? { summary: "Say whose API key this is, and whether it can write", answer: KeyHolder },
   },
   setStop: {
     method: "PUT",
@@ -238,6 +289,7 @@ export const PARTNER_ROUTES = servedBy("partner", {
   listStops: {
     method: "GET",
     path: "/v1/stops",
+    readKey: true,
     input: { query: CursorQuery },
     docs: import.meta.lean ?? {
       summary: "List the stop switches that are on, and their history",

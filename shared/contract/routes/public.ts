@@ -37,6 +37,11 @@ export const PUBLIC_ROUTES = servedBy("public", {
     path: "/play",
     docs: import.meta.lean ?? { summary: "Get the playable table, where a launch URL lands", answer: "text/html" },
   },
+  officePage: {
+    method: "GET",
+    path: "/office",
+    docs: import.meta.lean ?? { summary: "Get the partners' back office", answer: "text/html" },
+  },
   getAsset: {
     method: "GET",
     path: "/assets/{file}",

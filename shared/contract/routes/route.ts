@@ -30,6 +30,8 @@ export interface Declaration {
   path: string;
   /** If it is not the caller whose function serves it. */
   caller?: Caller;
+  /** A partner's key that only reads may call it too. */
+  readKey?: true;
   input?: Partial<Record<"path" | "query" | "body", z.ZodMiniObject>>;
   docs?: Docs;
 }
