@@ -204,6 +204,7 @@ async function visitSeamless(fetch) {
   await partner.setStop({ scope: "partner", stopped: true, reason: "Test" });
   await failureOf(partner.putTable("late", { game: "quick", currency: "USD" }));
   await partner.stops();
+  await Promise.all([partner.key(), partner.activity(), partner.changes().next()]);
 }
 
 test("real answers of every route are as the document says", async () => {

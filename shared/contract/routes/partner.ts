@@ -26,15 +26,8 @@ const SessionPath = z.object({ id: Reference });
 const TransferPath = z.object({ id: Reference, reference: Reference });
 const FindPath = z.object({ id: matching(/^[\w.:@-]{1,128}$/, "a roundId or a transaction id") });
 
-/** A `+` that is not escaped in a URL arrives as a space. */
-const LOST_PLUS = /T[\d:.]+ \d\d:\d\d$/;
 const Instant = z.optional(
-  z.union([z.iso.datetime({ offset: true }), z.iso.date()], {
-    error: ({ input }) =>
-      LOST_PLUS.test(String(input))
-        ? "The + of the offset arrived as a space: write it as %2B"
-        : "Expected a date or an ISO 8601 time with its zone",
-  }),
+  z.union([z.iso.datetime({ offset: true }), z.iso.date()], "Expected a date or an ISO 8601 time with its zone"),
 );
 
 /** Offsets are left out, since only some versions of Node take them. */
@@ -46,9 +39,7 @@ function isTimeZone(name: string): boolean {
     return false;
   }
 }
-export const TimeZone = z
-  .string()
-  .check(z.refine(isTimeZone, "Expected an IANA time zone such as Asia/Manila, with any + as %2B"));
+export const TimeZone = z.string().check(z.refine(isTimeZone, "Expected an IANA time zone such as Asia/Manila"));
 const Format = z.optional(z.enum(["json", "csv"]));
 
 export const RowsQuery = z.strictObject({
