@@ -26,6 +26,14 @@ const casino = useCasino({
 });
 
 const { sitDown } = casino;
+const verifyOwn = () => [
+  "verify",
+  "-",
+  "--json",
+  "--own-device",
+  "--keys",
+  `${casino.server.url}/.well-known/jwks.json`,
+];
 
 describe("playing", () => {
   test("with no token it offers a demo of each game, and one click on the mark proves the round", async () => {
@@ -174,7 +182,7 @@ describe("playing", () => {
     const { seed } = await casino.ask(session, `/rounds/${round}`);
     const proof = JSON.parse(
       (
-        await cli(["verify", "-", "--json"], {
+        await cli(verifyOwn(), {
           input: (await fileSavedBy(page, () => press(page, "Save the proof"))).text,
         })
       ).stdout,
@@ -200,7 +208,7 @@ describe("playing", () => {
 
 describe("fairness", () => {
   test("the player's words start the seed, and the revealed shoe's transcript passes the command line", async () => {
-    const { session, page } = await sitDown();
+    const { session, page } = await sitDown({ dealing: "open" });
     await press(page, "Fairness");
     await page.getByLabel("Your words").fill("x".repeat(200));
     await page.getByText("That is too long").waitFor();
@@ -216,7 +224,7 @@ describe("fairness", () => {
     expect((await casino.ask(session)).shoe).toBe(2);
     const { name, text } = await fileSavedBy(page, () => press(page, "Download the transcript"));
     expect(name).toBe("fairshoe-shoe-1.json");
-    const { stdout } = await cli(["verify", "-", "--json"], { input: text });
+    const { stdout } = await cli(verifyOwn(), { input: text });
     expect(JSON.parse(stdout)).toMatchObject({ ok: true, level: "proved" });
   });
 
@@ -261,7 +269,7 @@ describe("when things go wrong", () => {
     ["the bet never arrived", (route) => route.abort()],
     ["its answer was lost", (route) => route.fetch().then(() => route.abort())],
   ])("a reload in mid-round finishes it once, with the same seed, when %s", async (_, lose) => {
-    const { session, page } = await sitDown();
+    const { session, page } = await sitDown({ dealing: "open" });
     const lost = new Promise((resolve) =>
       page.route("**/rounds", (route) =>
         lose(route).then(
@@ -285,7 +293,7 @@ describe("when things go wrong", () => {
   });
 
   test("with no connection the bet is held, until the player tries again", async () => {
-    const { page } = await sitDown();
+    const { page } = await sitDown({ dealing: "open" });
     await page.route("**/rounds", (route) => route.abort());
     await page.locator("#spot-banker").click();
     await press(page, "Deal");
@@ -297,7 +305,7 @@ describe("when things go wrong", () => {
   });
 
   test("a bet that the wallet refuses is void, and the next round shows what it would have returned", async () => {
-    const { session, page } = await sitDown({ partner: "sandbox" });
+    const { session, page } = await sitDown({ partner: "sandbox", dealing: "open" });
     await casino.server.wallet.fault("refuse", { call: "debit", player: session.player, times: 1 });
     await page.locator("#spot-banker").click();
     await press(page, "Deal");

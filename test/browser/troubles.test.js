@@ -59,7 +59,7 @@ test("a bet that meets an expired token is not placed by the renewed link, and t
   const lobbyUrl = await otherSite({ "/": "The lobby" });
   const session = await casino.session({ lobbyUrl });
   const { page, frame } = await framed(session.launchUrl);
-  await page.route("**/rounds", (route) => route.fulfill(EXPIRED), { times: 1 });
+  await page.route("**/bets", (route) => route.fulfill(EXPIRED), { times: 1 });
   await bet(frame);
   await textOf(frame, "#notice").toMatch(/not placed.*This link has expired/);
   await page.locator("iframe").evaluate((iframe) => iframe.setAttribute("src", iframe.src.replace("#", "#renewed&")));
@@ -80,6 +80,7 @@ test.each([20_000, -20_000])("a clock that is %i ms off shows the service's coun
       Date.now = () => now() + ms;
     }, skewMs),
   );
+  await press(frame, "Bet without proof");
   await bet(frame);
   await textOf(frame, "#prompt").toBe("Your bet is in");
   const closesAt = Date.parse((await casino.ask(session)).betting.closesAt);
@@ -139,12 +140,12 @@ test("an expired demo says so, and offers a new one", async () => {
   const { body: demo } = await casino.server.call("POST", "/v1/demo-sessions", { body: {} });
   const page = await casino.visit(demo.launchUrl);
   const json = { title: "Expired", status: 410, code: "table-expired", detail: "Start a new demo session." };
-  await page.route("**/rounds", (route) => route.fulfill({ status: 410, json }));
+  await page.route("**/bets", (route) => route.fulfill({ status: 410, json }));
   await bet(page);
   await textOf(page, "#notice").toMatch(/This demo table has expired.*Start a new demo/);
 });
 
-test("a second tab catches up by itself", async () => {
+test("a second device catches up by itself", async () => {
   const session = await casino.session();
   const { frame } = await framed(session.launchUrl);
   const other = await casino.visit(session.launchUrl);
