@@ -18,6 +18,7 @@ import { beaconNamedBy } from "../../shared/fairness/verify/values.ts";
 import type { Failure, Passed } from "../../shared/fairness/verify/verdict.ts";
 import { verifyEvidence } from "../../shared/fairness/verify/verify.ts";
 import { InputError, NeedsUpgrade } from "../../shared/input-error.ts";
+import { markedOwn } from "./checked.ts";
 import { openLock, portableCrypto } from "./crypto.ts";
 import { VerificationError } from "./errors.ts";
 import type { Journal } from "./journal.ts";
@@ -100,7 +101,7 @@ export class Checker {
     const evidence = { ...file, keys: keysOf(signed, this.#keys.keys) };
     if (!verdict.ok) throw new VerificationError(verdict, evidence);
     this.#noteSigners(signed);
-    return { verdict, evidence };
+    return { verdict, evidence: markedOwn(evidence) };
   }
 
   /** Fetches and works out all that the checks of these records need, since they are synchronous. */

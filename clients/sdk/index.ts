@@ -15,7 +15,13 @@ export type {
 export { type ErrorCode, FINAL_CODES, type WalletCode } from "../../shared/contract/errors.ts";
 export type { PageOptions } from "../../shared/contract/page-options.ts";
 export type {
+  Activity,
+  Change,
+  ChangePage,
   DailyReport,
+  DailyRow,
+  KeyHolder,
+  LargeWin,
   LaunchedSession,
   MovementPage,
   MovementRow,

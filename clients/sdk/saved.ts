@@ -45,7 +45,7 @@ export const Current = z.object({
   /** The seat's last receipt or forfeit. */
   receipt: z.optional(z.string()),
   wallet: z.optional(z.enum(["transfer", "seamless"])),
-  /** The last balance that the house stated with no stake under way. */
+  /** The last balance that the house stated, with the open bet's stake put back. */
   balance: z.optional(z.int()),
   typedSeed: z.string(),
   /** The client seed of an open table's undealt coup. */

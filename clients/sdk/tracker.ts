@@ -13,6 +13,7 @@ import { openRecord } from "../../shared/fairness/jws.ts";
 import { firstDifference, requireFields, requireThat } from "../../shared/fairness/verify/mismatch.ts";
 import type { Note } from "../../shared/fairness/verify/notes.ts";
 import { endsRound, isByOps } from "../../shared/fairness/verify/sequence.ts";
+import { totalStake } from "../../shared/rules/settle.ts";
 import { Chain } from "./chain.ts";
 import type { Checked } from "./checked.ts";
 import { type Checker, insist, shaped } from "./checker.ts";
@@ -142,8 +143,12 @@ export class Tracker {
       coups = coupsIn(earlier);
     } else if (view.status === "closed") await this.chain.takeClose(view.shoe);
     const { balance, round, bet } = view;
-    if (wallet === "transfer" && balance !== undefined && !bet)
-      this.#journal.update((saved) => afterBalance(saved, round, balance));
+    if (wallet === "transfer" && balance !== undefined)
+      this.#journal.update((saved) => {
+        // Only this device's own stake may be missing from the balance. The view's bet is the house's word.
+        const own = bet && saved.open.find(({ ended }) => !ended);
+        return afterBalance(saved, round, balance + totalStake(own ? own.held.request.bets : {}));
+      });
 
     // The log hears from a seamless wallet only at this seat's bets. Until the next, `askWallet` knows better.
     const moved = balance !== this.#logged.balance;

@@ -23,7 +23,7 @@ test("the sample site hears of a round, and can pause, deposit and renew with no
   await press(page, "Resume");
 
   await table.locator("#spot-banker").click();
-  const [bet] = await Promise.all([page.waitForRequest("**/rounds"), press(table, "Deal")]);
+  const [bet] = await Promise.all([page.waitForRequest("**/opening"), press(table, "Deal")]);
   expect(bet.headers().authorization).toBe(`Bearer ${token}`);
   const { bets, balance } = await (await bet.response()).json();
   await eventually(async () => (await told(page)).filter(({ type }) => type !== "balance")).toEqual([

@@ -114,6 +114,19 @@ describe("the state", () => {
   });
 });
 
+test("a bet that only the view names does not hide a lower balance", async () => {
+  const { open } = await sitDown("sealed");
+  let lie = {};
+  const lying = async (url, init) => {
+    const response = await fetch(url, { ...init, headers: { authorization: init.headers.get("authorization") ?? "" } });
+    return Response.json({ ...(await response.json()), ...lie });
+  };
+  const table = await open({ fetch: lying, makeLock: falseLock });
+  lie = { balance: BUY_IN - 9000, bet: { status: "accepted", bets: BET } };
+  await table.refresh();
+  expect(table.findings).toContainEqual(expect.objectContaining({ code: "funded", change: -9000 }));
+});
+
 test("no flood of lesser reports pushes out a warning, or an amount", () => {
   const first = { code: "other-round", round: 1, staked: 2500, returned: 0 };
   const flood = Array.from({ length: 1000 }, (_, at) => [

@@ -78,6 +78,8 @@ test("a round's evidence, saved as JSON, proves it offline", async () => {
   const { evidence } = await table.play(BET);
   const verdict = verify(JSON.stringify(evidence), { keys: table.keys, ownDevice: true });
   expect(verdict).toMatchObject({ ok: true, level: "proved", signer: "trusted", provedRounds: [2] });
+  const levels = [evidence, structuredClone(evidence)].map((saved) => verify(saved, { keys: table.keys }).level);
+  expect(levels).toEqual(["proved", "consistent"]);
 });
 
 test("even a typed seed gets 16 fresh bytes for each commitment", async () => {
