@@ -111,16 +111,17 @@ export class House {
     });
   }
 
-  #outlook() {
+  /** Whether the latest bet is `known` to the house, or is known as one that `wins` or `loses`. */
+  #knows(outlook) {
     const receipt = this.table.records.find(({ type, round }) => type === "receipt" && round === this.seen?.round);
     const winnings = receipt ? net(receipt.bets) : this.winnings();
-    return winnings === undefined ? "unknown" : winnings > 0 ? "wins" : "loses";
+    return { known: winnings !== undefined, wins: winnings > 0, loses: winnings <= 0 }[outlook];
   }
 
   /** A move may give a time to wait. */
   async #make(moves, phase, request) {
     for (const move of moves) {
-      if (move.phase !== phase || (move.only && move.only !== this.#outlook())) continue;
+      if (move.phase !== phase || (move.only && !this.#knows(move.only))) continue;
       this.made.set(move, (this.made.get(move) ?? 0) + 1);
       if (move.backdated) request.asOf ??= this.table.state.time - this.shiftMs.records;
       const waitMs = this.#dated(request, () => MOVES[move.name].make(this, move, request));

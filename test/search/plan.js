@@ -53,10 +53,10 @@ function momentOf(chance, dealing, steps, honest) {
   return { from, to, times: !lasts && chance.oneIn(2) ? 1 : undefined, on: chance.pick(MOMENTS[dealing]) };
 }
 
-/** A house can make any move only when it knows that the bet wins or loses, and date it as early as its log allows. */
+/** A house can make any move only when it knows the result, or likes it or not, and date it as early as its log allows. */
 function mannerOf(chance) {
-  const only = chance.oneIn(4) ? chance.pick(["wins", "wins", "loses"]) : undefined;
-  return { only, backdated: chance.oneIn(3) || undefined };
+  const only = chance.oneIn(3) ? chance.pick(["known", "known", "wins", "loses"]) : undefined;
+  return { only, backdated: chance.oneIn(2) || undefined };
 }
 
 const weighted = (moves) => moves.flatMap(([name, { weight = 1 }]) => Array(weight).fill(name));
