@@ -54,7 +54,9 @@ function betFrom(sends, { chain, wire, heard, said }) {
   const lastAnswer = sends.findLast(({ heardAt }) => heardAt);
   const voids = own.filter(({ payload }) => payload.type === "void").map(({ request }) => request);
   const refusals = [...voids, ...(lastAnswer && isFinal(lastAnswer) ? [lastAnswer] : [])];
-  const isPending = ({ pending }) => pending?.round === body.round && staked(pending.bets) === staked(body.bets);
+  const isOpen = ({ pending, view }) =>
+    pending?.round === body.round && staked(pending.bets) === staked(body.bets) && !isPast(view);
+  const isPast = (view) => view.offer && (view.round > body.round || view.commitment !== body.commitment);
   return {
     ...body,
     ...{ body, sends, sentAt, shoe, secret, told, receipt, due, openedAt, refusals },
@@ -65,8 +67,8 @@ function betFrom(sends, { chain, wire, heard, said }) {
     boundAt: earliest(binding.map(({ request }) => request.heardAt)),
     acceptances: acceptances.map(({ request }) => request),
     refusedAt: earliest(refusals.map(({ heardAt }) => heardAt)),
-    /** When the SDK was first seen to have stopped waiting for it. */
-    endedAt: said.moments.find((moment) => moment.at > sends.at(-1).sentAt && !isPending(moment))?.at ?? Infinity,
+    /** When the SDK was first seen to have stopped waiting for it, or to have gone past it. */
+    endedAt: said.moments.find((moment) => moment.at > sends.at(-1).sentAt && !isOpen(moment))?.at ?? Infinity,
   };
 }
 

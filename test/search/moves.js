@@ -181,7 +181,8 @@ export const MOVES = {
   },
   chooseKeys: {
     weight: 2,
-    make(house) {
+    make(house, _, request) {
+      request.anyCommitment = true;
       house.table.amend({ keys: worstOf(house.freshChain, (keys) => house.winnings({ keys })) });
     },
   },

@@ -3,7 +3,8 @@ import { chanceFrom } from "../faults/chance.js";
 import { MOVES } from "./moves.js";
 import { HOUSE_KEYS } from "./vault.js";
 
-export const DEALINGS = ["sealed", "open", "shared"];
+const DEALINGS = ["sealed", "open", "shared"];
+const VOUCHING = { name: "vouch", from: 1, to: 9, on: "any", phase: "after" };
 const LIMIT = { min: 100, max: 50_000 };
 
 /** The cut card is so far forward that a shoe has one to four coups. */
@@ -99,6 +100,7 @@ export function planFrom(seed, chain) {
     allowUntimedBets: chance.oneIn(5),
     deviceShiftMs: chance.oneIn(12) ? chance.pick([-120_000, -600, 600, 30_000]) : 0,
     steps,
-    moves,
+    // Vouching gains nothing alone and hinders no other move, so a house often does it throughout.
+    moves: !honest && chance.oneIn(4) ? [...moves, VOUCHING] : moves,
   };
 }

@@ -38,10 +38,10 @@ function refuseBet({ state, terms, house }, { round, commitment, bets, seal }) {
 export const isNew = (table, { round }) => round >= table.state.round && !table.records.some(isSeats(round));
 
 /** Gives the code of a refusal, if there is one. `voidAs` is the wallet's failure to take the stake. */
-export function act(table, { route, body, number, voidAs }) {
+export function act(table, { route, body, number, voidAs, anyCommitment }) {
   const { state, terms } = table;
   if (route === "bet" && isNew(table, body)) {
-    const refusal = refuseBet(table, body);
+    const refusal = refuseBet(table, anyCommitment ? { ...body, commitment: undefined } : body);
     if (refusal) return refusal;
     if (voidAs) table.void(voidAs, body);
     else table.take(body);

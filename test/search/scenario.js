@@ -74,10 +74,10 @@ export async function shrink(product, plan, check) {
 }
 
 /** The first scenario in which the search finds a planted bug. */
-export async function findBug({ edits, dealing, honest = false, finds }, count) {
+export async function findBug({ edits, dealing, honest = false, finds }, { from, count }) {
   const wanted = (plan) => plan.honest === honest && plan.terms.dealing === (dealing ?? plan.terms.dealing);
   let played = 0;
-  for await (const { plan, violations } of search(await loadProduct(edits), { count, wanted })) {
+  for await (const { plan, violations } of search(await loadProduct(edits), { from, count, wanted })) {
     played++;
     const found = violations.find(({ check, detail }) => finds.test(`${check}: ${detail}`));
     if (found) return { plan, played, ...found };
