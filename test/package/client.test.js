@@ -22,13 +22,14 @@ export async function play(url: string) {
   // @ts-expect-error A total is a number.
   round.banker.total satisfies string;
   const verdict = verify(round.evidence, { keys: table.keys });
-  const sealed = await startDemo(url, { dealing: "sealed" });
-  const { verdict: locked } = await sealed.play({ banker: 2500 });
-  return { refused, sealed: [sealed.view.dealing, locked.level], level: verdict.ok && verdict.level, edge: exactOdds(table.view.game).bets.banker?.houseEdge };
+  const open = await startDemo(url, { dealing: "open" });
+  const { verdict: ofOpen } = await open.play({ banker: 2500 });
+  return { refused, dealing: table.view.dealing, open: [open.view.dealing, ofOpen.level], level: verdict.ok && verdict.level, edge: exactOdds(table.view.game).bets.banker?.houseEdge };
 }`;
 const PLAYED = {
   refused: "stake-outside-limits",
-  sealed: ["sealed", "proved"],
+  dealing: "sealed",
+  open: ["open", "proved"],
   level: "proved",
   edge: expect.closeTo(0.010579, 6),
 };

@@ -13,6 +13,7 @@ const asWeUse = (...names) => names.map((name) => `${name}@${devDependencies[nam
 
 const FRONTEND = `
 import { startDemo } from "fairshoe/client";
+export { lockTo } from "fairshoe/lock";
 import { exactOdds } from "fairshoe/rules";
 import { verify } from "fairshoe/verify";
 
@@ -58,10 +59,10 @@ describe.each(Object.keys(SOURCES))("installed from %s", { timeout: INSTALL_MS }
     project = await projectWith(await SOURCES[source](), ...asWeUse("typescript"));
   }, INSTALL_MS);
 
-  test("it brings no CDK, no build tool, and no AWS SDK, whose later releases need a newer Node", () => {
+  test("it brings no CDK, no build tool, no tlock-js, and no AWS SDK, whose later releases need a newer Node", () => {
     const installed = readdirSync(join(project, "node_modules"));
     expect(installed).toContain("fairshoe");
-    expect(installed.filter((name) => /cdk|constructs|esbuild|vitest|aws-sdk|smithy/.test(name))).toEqual([]);
+    expect(installed.filter((name) => /cdk|constructs|esbuild|vitest|tlock|aws-sdk|smithy/.test(name))).toEqual([]);
   });
 
   test("npx fairshoe serve deals a round to a typed frontend, and serves its pages", async () => {
