@@ -119,13 +119,16 @@ function problems({ caller, input: { path, query, body } = {}, docs }: Documente
 
 function operation(name: string, route: Documented): object {
   const { caller, input, docs } = route;
-  const { summary, description } = docs;
+  const { summary } = docs;
+  const description = [docs.description, route.readKey && "A key that only reads may call this too."]
+    .filter(Boolean)
+    .join(" ");
   const condition = { name: "If-None-Match", in: "header", ...header("The ETag of the view that you have.") };
   return {
     operationId: name,
     tags: [caller],
     summary,
-    description,
+    description: description || undefined,
     security: caller === "player" || caller === "partner" ? [{ [caller]: [] }] : [],
     parameters: [
       ...parameters(name, "path", route),

@@ -167,7 +167,7 @@ scenario("dates at the calendar's ends work, and a bad one is refused with its c
   }
   expect(await read(world, partner, "listMovements", { from: "2030-01-01T00:00:00 08:00" })).toMatchObject({
     field: "from",
-    detail: expect.stringContaining("%2B"),
+    detail: expect.stringContaining("ISO 8601"),
   });
   for (const timeZone of ["Mars/Olympus", "+08:00", ""]) {
     const { field } = await read(world, partner, "getDailyReport", { from: "2030-01-01", timeZone });
