@@ -56,7 +56,7 @@ function betFrom(sends, { chain, wire, heard, said }) {
   const refusals = [...voids, ...(lastAnswer && isFinal(lastAnswer) ? [lastAnswer] : [])];
   const isOpen = ({ pending, view }) =>
     pending?.round === body.round && staked(pending.bets) === staked(body.bets) && !isPast(view);
-  const isPast = (view) => view.offer && (view.round > body.round || view.commitment !== body.commitment);
+  const isPast = (view) => view.offer && (view.round > body.round || view.shoe > shoe);
   return {
     ...body,
     ...{ body, sends, sentAt, shoe, secret, told, receipt, due, openedAt, refusals },
