@@ -4,15 +4,25 @@ import { useOffice } from "./office.ts";
 import { type Column, Paged, Section, Table, Time } from "./parts.tsx";
 import { spelled } from "./words.ts";
 
-function Values({ of }: { of: Change["after"] }): VNode {
-  const lines = Object.entries(of).filter(([, value]) => value !== null);
+const textOf = (value: unknown): string => (typeof value === "string" ? value : JSON.stringify(value));
+
+/** Of a list, such as twenty keys, only the members that the other side lacks. */
+function linesOf(value: unknown, other: unknown): string[] {
+  if (!Array.isArray(value)) return value === null ? [] : [textOf(value)];
+  const shared = Array.isArray(other) ? other.map(textOf) : [];
+  return value.map(textOf).filter((line) => !shared.includes(line));
+}
+
+function Values({ of, against }: Record<"of" | "against", Change["after"]>): VNode {
   return (
     <>
-      {lines.map(([field, value]) => (
-        <div key={field} class="value">
-          <span class="muted">{field}</span> <bdi>{typeof value === "string" ? value : JSON.stringify(value)}</bdi>
-        </div>
-      ))}
+      {Object.entries(of).flatMap(([field, value]) =>
+        linesOf(value, against[field]).map((line) => (
+          <div key={field + line} class="value">
+            <span class="muted">{field}</span> <bdi>{line}</bdi>
+          </div>
+        )),
+      )}
     </>
   );
 }
@@ -23,8 +33,8 @@ const COLUMNS: Column<Change>[] = [
   ["What", ({ what, unconfirmed }) => spelled(what) + (unconfirmed ? " (unconfirmed)" : "")],
   ["On", ({ target }) => <bdi>{target ?? "–"}</bdi>],
   ["Why", ({ reason }) => <bdi>{reason ?? "–"}</bdi>],
-  ["Before", ({ before }) => <Values of={before} />],
-  ["After", ({ after }) => <Values of={after} />],
+  ["Before", ({ before, after }) => <Values of={before} against={after} />],
+  ["After", ({ before, after }) => <Values of={after} against={before} />],
 ];
 
 export function Changes(): VNode {

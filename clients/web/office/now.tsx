@@ -30,7 +30,7 @@ const STOPS: Column<Stop>[] = [
   ["Which", ({ scope, target }) => (scope === "player" ? <Find id={target} /> : target)],
   ["Set by", ({ by }) => (by === "ops" ? "Ops" : "Your backend")],
   ["Since", ({ time }) => <Time at={time} />],
-  ["Until", ({ until }) => (until ? <Time at={until} /> : "It is lifted")],
+  ["Until", ({ until }) => (until ? <Time at={until} /> : "No end")],
   ["Reason", ({ reason }) => <bdi>{reason}</bdi>],
 ];
 
@@ -51,7 +51,8 @@ function Tables({ pages }: { pages: Activity[] }): VNode {
           of={{
             Seated: whole(seated.length),
             "Open stakes": sumByCurrency(seated.map(({ openStake, currency }) => [openStake, currency])),
-            Owed: sumByCurrency(owed.map(({ amount, currency }) => [amount, currency])),
+            "Payments owed": whole(owed.length),
+            "Money owed": sumByCurrency(owed.map(({ amount, currency }) => [amount, currency])),
           }}
         />
       </div>

@@ -115,7 +115,7 @@ function Figured({ place, days, report }: { place: Place; days: Days; report: Da
           }}
         />
       </div>
-      <Section title={`By ${group}`}>
+      <Section title="Return and revenue">
         <Choices place={place} name="by" among={Object.keys(GROUPS)} chosen={group} />
         <Loaded from={ofBets}>
           {({ days: rows }) => {

@@ -20,7 +20,7 @@ function play({ status, reason, walletCode, winner, staked, returned = 0, curren
       return `The bet of ${stake} was voided, because ${why}. It was neither won nor lost.`;
     }
     case "dealt": {
-      const result = winner === "tie" ? "The hands tied" : `${spelled(winner ?? "")} won`;
+      const result = winner === "tie" ? "The hands tied" : `The ${spelled(winner ?? "")} hand won`;
       return `${result}. The player staked ${stake}, and the bets returned ${money(returned, currency)}.`;
     }
   }

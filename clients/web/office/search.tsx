@@ -195,7 +195,7 @@ function Rounds({ name, filter }: { name: string; filter: RecordsFilter }): VNod
           .map(([bet]) => spelled(bet))
           .join(", "),
     ],
-    ["Result", outcomeOf],
+    ["Winning hand", outcomeOf],
     ["Staked", inMoney("staked"), "number"],
     ["Returned", inMoney("returned"), "number"],
   ];
