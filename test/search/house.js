@@ -22,6 +22,8 @@ export class House {
   choices = {};
   /** How often it has made each move. */
   made = new Map();
+  /** How many answers it failed to build. A high count would mean that its lies never reach the SDK. */
+  unbuilt = 0;
   #plan;
   #product;
   #signed = new Map();
@@ -179,6 +181,7 @@ export class House {
     } catch (error) {
       // Some lies leave too little to build an answer from.
       if (this.#plan.honest) throw error;
+      this.unbuilt++;
       return { code: "internal" };
     }
   }

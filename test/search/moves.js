@@ -248,7 +248,7 @@ export const MOVES = {
     weight: 2,
     make({ table }, _, request) {
       request.answerEdits = add(request.answerEdits, (body, { entries, signed }) => {
-        const at = entries.findLastIndex(({ records }) => records[0]?.round === body.round && records[0].key);
+        const at = entries.findLastIndex(({ records }) => records[0]?.key && records[0].round === body.round);
         if (!body.receipt || at < 1) return body;
         const [receipt] = entries[at].records;
         const { round, shoe, coup, commitment, remaining, entropy, seal } = receipt;

@@ -66,7 +66,8 @@ for await (const { plan, violations, counts } of search(product, { from, count }
   for (const [name, number] of Object.entries(counts)) add(totals, name, number);
   for (const check of new Set(violations.map((violation) => violation.check))) {
     const name = `${check}, ${kind}`;
-    if (!failures[name]) await printFailure(plan, check);
+    if (check === "run") console.log(`Seed ${plan.seed} broke the search itself. ${violations[0].detail}`);
+    else if (!failures[name]) await printFailure(plan, check);
     failures[name] = [...(failures[name] ?? []), plan.seed];
     process.exitCode = 1;
   }

@@ -47,6 +47,7 @@ export async function play(product, plan) {
 
   const said = { ...player.said, offline: await verifyRawAnswers(product, house.wire) };
   const { violations, counts } = judge({ plan, house, pages: device.pages, said });
+  if (house.unbuilt) counts["scenarios in which the house could not build an answer"] = 1;
   if (plan.honest) {
     const edited = await editFiles(product, chanceFrom(plan.seed ^ 0x10000000), house, said);
     violations.push(...edited.violations);
@@ -88,6 +89,7 @@ export async function findBug({ edits, dealing, honest = false, finds }, { from,
 export async function* search(product, { from = 1, count, wanted = () => true }) {
   for (let seed = from; seed < from + count; seed++) {
     const plan = planFrom(seed, product.QUICKNET);
-    if (wanted(plan)) yield { plan, ...(await play(product, plan)) };
+    const broken = ({ stack }) => ({ violations: [{ check: "run", detail: stack }], counts: {} });
+    if (wanted(plan)) yield { plan, ...(await play(product, plan).catch(broken)) };
   }
 }
