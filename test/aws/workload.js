@@ -113,9 +113,10 @@ export async function withSeamlessWallet({ ops, seat, play, sweep, tryCall, next
 
   await fault({ call: "credit" });
   const { bets } = await play(session);
-  expect(await sweep(6 * MINUTE_MS)).toMatchObject({ StuckPayments: 1, Voids: 1 });
+  // The books read only a table that has something new, so they must fail before they have posted it.
   recorder.fault("throttle", "books dynamodb:Query log#seamless", 3);
-  expect((await sweep(12 * MINUTE_MS)).BooksLag).toBeGreaterThan(300);
+  expect((await sweep(6 * MINUTE_MS)).BooksLag).toBeGreaterThan(300);
+  expect(await sweep(12 * MINUTE_MS)).toMatchObject({ StuckPayments: 1, Voids: 1 });
   await fetchJson(`${wallet.url}/faults`, "DELETE");
   expect((await ops("payments list --partner seamless")).payments).toMatchObject([{ type: "credit" }]);
   expect(await ops("payments retry seamless", session.table)).toEqual({ payments: [] });
