@@ -54,9 +54,10 @@ function betFrom(sends, { chain, wire, heard, said }) {
   const lastAnswer = sends.findLast(({ heardAt }) => heardAt);
   const voids = own.filter(({ payload }) => payload.type === "void").map(({ request }) => request);
   const refusals = [...voids, ...(lastAnswer && isFinal(lastAnswer) ? [lastAnswer] : [])];
-  const isOpen = ({ pending, view }) =>
-    pending?.round === body.round && staked(pending.bets) === staked(body.bets) && !isPast(view);
-  const isPast = (view) => view.offer && (view.round > body.round || view.shoe > shoe);
+  const isOpen = ({ pending, findings }) =>
+    pending?.round === body.round &&
+    staked(pending.bets) === staked(body.bets) &&
+    !findings.some((one) => one.code === "unanswered" && one.round === body.round && one.staked === staked(body.bets));
   return {
     ...body,
     ...{ body, sends, sentAt, shoe, secret, told, receipt, due, openedAt, refusals },
@@ -67,7 +68,7 @@ function betFrom(sends, { chain, wire, heard, said }) {
     boundAt: earliest(binding.map(({ request }) => request.heardAt)),
     acceptances: acceptances.map(({ request }) => request),
     refusedAt: earliest(refusals.map(({ heardAt }) => heardAt)),
-    /** When the SDK was first seen to have stopped waiting for it, or to have gone past it. */
+    /** When the SDK was first seen to have stopped waiting for it, or to say that it was not dealt. */
     endedAt: said.moments.find((moment) => moment.at > sends.at(-1).sentAt && !isOpen(moment))?.at ?? Infinity,
   };
 }

@@ -66,7 +66,7 @@ export const BUGS = {
     ],
   },
   "file-is-its-own-witness": {
-    foundAt: 694,
+    foundAt: 130,
     dealing: "open",
     finds: /^witness: .* by another commitment/,
     edits: [verify("options.ownDevice ? 0 :", "true ? 0 :")],

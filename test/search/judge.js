@@ -106,11 +106,11 @@ function judgeUndealt(the, bet) {
   if (learntAt < knowableAt || staked > the.game.limits.player.max) return the.count("blind refusals");
   const after = bet.acceptances.length > 0 ? " after its acceptance" : "";
   const detail = `The bet of ${staked} on round ${round} was dropped${after} when the house could know its result.`;
-  // An alarm stops the player, so it stands for a report that was not yet due. A shared one is due as its round ends.
-  const wasPast = ({ at, view }) =>
-    at < the.said.alarmAt && at >= endedAt && (!the.plan.terms.chain || view.round > round);
-  const isReported =
-    the.warned(REPORTS.undealt, { round, staked }) || (the.said.alarm && !the.said.moments.some(wasPast));
+  // A report is due once the SDK has let go of the bet, and at a shared table once it has seen the round end.
+  const { alarmAt = Infinity, finished, moments } = the.said;
+  const wasDue = ({ at, view }) => at >= endedAt && at < alarmAt && (!the.plan.terms.chain || view.round > round);
+  const isReported = the.warned(REPORTS.undealt, { round, staked });
+  if (!isReported && !finished && !moments.some(wasDue)) return the.count("cut off before a report was due");
   the.needsReport("dodge", detail, isReported, exemptionFor(the, bet, learntAt));
 }
 
