@@ -18,7 +18,6 @@ import {
 import { activeKey, type Keyring, publicKeys } from "../keys/keyring.ts";
 import { signatureOf, signRecord, withSignature } from "../keys/signing.ts";
 import type { Ports } from "../runtime/ports.ts";
-import type { Table } from "./commit.ts";
 import { roundEnding } from "./search.ts";
 
 interface Signer {
@@ -56,18 +55,18 @@ export function recordsFor({ ref, terms }: Signer, entry: Entry, session: string
 // Turns log entries back into the signed records that one session may see.
 
 /** The offer that stood after an entry. It is signed on demand, with the entry's key, and so always alike. */
-export function offerAfter({ ref, terms, keyring }: Table, entry: Entry): Signed {
+export function offerAfter({ ref, terms, keyring }: Signer, entry: Entry): Signed {
   const key = keyring.find(({ jwk }) => jwk.kid === entry.kid);
   return signRecord(present(key, `the key ${entry.kid}`), offerOf(ref.id, terms, entry));
 }
 
-export function recordsWithOffer(table: Table, entry: Entry, session: string): Signed[] {
+export function recordsWithOffer(table: Signer, entry: Entry, session: string): Signed[] {
   const records = recordsFor(table, entry, session);
   return entry.state.status === "closed" ? records : [...records, offerAfter(table, entry)];
 }
 
 /** `entry` is the one that ended the round. */
-export function pastRound(table: Table, entry: Entry, session: string): PastRound {
+export function pastRound(table: Signer, entry: Entry, session: string): PastRound {
   const keys = publicKeys(table.keyring);
   if (eventsOf(entry, "dealt").length > 0) return roundAnswer(recordsWithOffer(table, entry, session), keys);
   if (eventsOf(entry, "forfeited").length > 0) return forfeitAnswer(recordsWithOffer(table, entry, session), keys);
@@ -75,7 +74,12 @@ export function pastRound(table: Table, entry: Entry, session: string): PastRoun
 }
 
 /** A round that has ended. If the entry at hand ended it, that takes no read. */
-export async function recall(ports: Ports, table: Table, round: number, session: string): Promise<PastRound> {
+export async function recall(
+  ports: Ports,
+  table: Signer & { entry: Entry },
+  round: number,
+  session: string,
+): Promise<PastRound> {
   const { events } = table.entry;
   const atHand = events.some((event) => "seats" in event && event.spot.round === round);
   const entry = atHand ? table.entry : await roundEnding(ports, table.ref, round);

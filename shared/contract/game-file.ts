@@ -12,7 +12,9 @@ import { parseInput } from "./parse.ts";
 
 const GameEntry = z.extend(z.partial(Game), {
   id: Slug,
-  name: z.optional(z.string().check(z.minLength(1), z.maxLength(60))),
+  name: z.optional(
+    z.string().check(z.minLength(1), z.maxLength(60), z.regex(/^\P{Cc}*$/u, "Expected one line of text")),
+  ),
   extends: z.optional(z.enum(BUILT_IN_GAMES.map(({ id }) => id))),
   currencyLimits: z.optional(z.record(CurrencyCode, perBet(z.strictObject({ min: Stake, max: Stake })))),
 });
