@@ -47,7 +47,8 @@ function betFrom(sends, { chain, wire, heard, said }) {
   const acceptances = own.filter(({ payload }) => payload.type === "accepted");
   const binding = acceptances.filter(
     ({ payload: { commitment, nonce, betting } }) =>
-      receipt?.commitment === commitment &&
+      receipt &&
+      receipt.commitment === commitment &&
       receipt.betting?.beaconRound === betting?.beaconRound &&
       (!secret || receipt.entropy === `${secret}:${nonce}`),
   );

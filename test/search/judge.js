@@ -108,7 +108,8 @@ function judgeUndealt(the, bet) {
   const detail = `The bet of ${staked} on round ${round} was dropped${after} when the house could know its result.`;
   // A report is due once the SDK has let go of the bet, and at a shared table once it has seen the round end.
   const { alarmAt = Infinity, finished, moments } = the.said;
-  const wasDue = ({ at, view }) => at >= endedAt && at < alarmAt && (!the.plan.terms.chain || view.round > round);
+  const wasDue = ({ at, view, checked }) =>
+    checked && at >= endedAt && at < alarmAt && (!the.plan.terms.chain || view.round > round);
   const isReported = the.warned(REPORTS.undealt, { round, staked });
   if (!isReported && !finished && !moments.some(wasDue)) return the.count("cut off before a report was due");
   the.needsReport("dodge", detail, isReported, exemptionFor(the, bet, learntAt));
@@ -161,7 +162,8 @@ function judgeProofs(the) {
 
 /** At a private table, each round and each end of a shoe that the device has gone past is its own, or is reported. */
 function judgeSurprises(the) {
-  const { first, last, bets, house } = the;
+  const { first, bets, house } = the;
+  const last = the.said.moments.findLast(({ checked }) => checked);
   const limit = (name) => (last.view.offer ? last.view[name] : Math.min(last.view[name], house.table.state[name]));
   const isVoided = ({ refusals }) => refusals.some(({ signed }) => signed.length > 0);
   for (let { round } = first.view; round < limit("round"); round++) {

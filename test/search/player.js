@@ -10,6 +10,9 @@ const LONG_MS = 450_000;
 /** After one of these a player stops. */
 const ALARMS = ["VerificationError", "NeedsUpgrade"];
 
+/** A view with no offer is only the house's word, unless the table has closed and shown its last seed. */
+const isChecked = ({ offer, status }) => offer !== undefined || status === "closed";
+
 function openBetAt({ table }) {
   const { bet } = table.state;
   return bet?.stage === "sent" || bet?.stage === "accepted" ? bet : undefined;
@@ -54,7 +57,7 @@ export class Player {
       await this.#resume(await this.#tab(0));
       const page = await this.#tab(0);
       const view = await this.#call(page, (table) => table.refresh());
-      this.said.finished = Boolean(view && !openBetAt(page) && !this.house.table.awaited);
+      this.said.finished = Boolean(view && isChecked(view) && !openBetAt(page) && !this.house.table.awaited);
     }
   }
 
@@ -169,7 +172,7 @@ export class Player {
     call.to = clock.now;
     if (page.table) {
       const { view, findings } = page.table.state;
-      said.moments.push({ at: clock.now, view, pending: openBetAt(page), findings });
+      said.moments.push({ at: clock.now, view, checked: isChecked(view), pending: openBetAt(page), findings });
     }
     return result;
   }

@@ -59,6 +59,11 @@ const failures = {};
 const add = (to, name, number = 1) => {
   to[name] = (to[name] ?? 0) + number;
 };
+let played = 0;
+let isStopped = false;
+process.once("SIGINT", () => {
+  isStopped = true;
+});
 const before = process.cpuUsage();
 for await (const { plan, violations, counts } of search(product, { from, count })) {
   const kind = `${plan.honest ? "honest" : "cheating"} ${plan.terms.dealing}`;
@@ -71,12 +76,14 @@ for await (const { plan, violations, counts } of search(product, { from, count }
     failures[name] = [...(failures[name] ?? []), plan.seed];
     process.exitCode = 1;
   }
+  played++;
+  if (isStopped) break;
 }
 const { user, system } = process.cpuUsage(before);
 for (const [name, number] of Object.entries(totals).sort()) console.log(`${String(number).padStart(8)}  ${name}`);
 for (const [name, seeds] of Object.entries(failures).sort())
   console.log(`${String(seeds.length).padStart(8)}  FAILED ${name}: seeds ${seeds.slice(0, 8).join(" ")}`);
-const each = ((user + system) / 1000 / count).toFixed(1);
+const each = ((user + system) / 1000 / played).toFixed(1);
 console.log(
-  `Seeds ${from} to ${from + count - 1} ${process.exitCode ? "FAILED" : "passed"}, at ${each} ms of CPU each.`,
+  `Seeds ${from} to ${from + played - 1} ${process.exitCode ? "FAILED" : "passed"}, at ${each} ms of CPU each.`,
 );
