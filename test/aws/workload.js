@@ -167,8 +167,11 @@ export async function withSealedBet({ call, seat, asPlayer, sweep }, { beacon },
   expect(dealt).toMatchObject({ status: "dealt", entropy: `${clientSeed}:${nonce}` });
   expect(Date.parse((await asPlayer(sue, "GET", "")).nextRoundAt)).toBeGreaterThanOrEqual(placedAt + MINUTE_MS);
 
-  expect((await call(apiKey, "DELETE", "/v1/sessions/sue")).balance).toBe(dealt.balance);
   expect(await sweep()).toMatchObject({ Coups: 1 });
+  // The table is now idle, which the money worker notes for the books.
+  expect(await sweep()).not.toHaveProperty("Coups");
+  expect((await call(apiKey, "DELETE", "/v1/sessions/sue")).balance).toBe(dealt.balance);
+  await sweep();
 }
 
 /** Makes a partner as an earlier format has it: stops in a list, metadata in the clear, and no lookups. */
@@ -193,6 +196,8 @@ export async function afterUpgrade(
     tryCall("POST", `/v1/tables/${tom.table}/rounds`, { token: tom.token, body: { ...body, bets: { tie: 1 } } });
   await vi.waitUntil(async () => (await bet()).body.code === "stopped", PATIENTLY);
   await vi.waitUntil(async () => (await tryCall("GET", "/v1/sessions", { token: apiKey })).status === 503, PATIENTLY);
+  const again = await tryCall("PUT", "/v1/sessions/tom-2", { token: apiKey, body: { player: "tom", ...PRIVATE } });
+  expect(again.body.code).toBe("stopped");
   await call(apiKey, "PUT", "/v1/stops", { scope: "game", target: "makccarat", stopped: true, reason: "drill" });
   await ops("stop older --player una --reason drill");
   await ops("resume older --player una --reason drill");

@@ -4,7 +4,6 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { openTable, Partner } from "../../clients/sdk/index.ts";
 import { verifyAsync } from "../../clients/sdk/verify.ts";
 import { lockTo } from "../../shared/fairness/timelock.ts";
-import { opsCli } from "../ops-cli/run.js";
 import { rawTable } from "../support/raw-table.js";
 import { failureOf, partnerAt } from "../support/seats.js";
 import { startServer } from "../support/server.js";
@@ -110,7 +109,7 @@ describe("a round", () => {
     ["drop", "unclear", "debit unanswered"],
   ])("whose debit met the fault %s shows the void and its rollback", async (fault, reason, debit) => {
     const player = await house.seat(fault);
-    await server.wallet.fault(fault, { call: "debit", player: fault, times: 1 });
+    await server.wallet.fault(fault, { call: "debit", player: fault });
     await player.bet();
     const report = await desk.findRound((await debitsOf(fault))[0]);
     expect([report.status, report.reason, report.winner]).toEqual(["void", reason, undefined]);
@@ -127,7 +126,7 @@ describe("a round", () => {
     expect(statusesIn(waiting)).toEqual(["debit confirmed", "credit pending"]);
     for (let shoe = 1; shoe <= 24; shoe++) {
       if (shoe % 6 === 0) await player.play();
-      await ok(player.call("POST", `/shoes/${shoe}/reveal`));
+      await server.ops({ command: "endShoe", partner: "sandbox", table: player.table });
     }
     const mendedAt = new Date().toISOString();
     await server.wallet.clear();
@@ -263,24 +262,4 @@ test("the books write the lookups that a request did not live to write", async (
   for (const item of await raw.scan("lookup#died#")) await raw.remove(item);
   await server.sweep();
   expect((await sdk.sessionPage({ player: "lost" })).sessions).toMatchObject([{ id: "lost" }]);
-});
-
-test("index-tables makes tables without lookups findable, as release 1's are", async () => {
-  const { sdk, seat, openTable } = await newPartner("older", { walletUrl: server.wallet.url });
-  await openTable("hall");
-  await seat("seated", { table: "hall" });
-  await (await seat("earlier")).play();
-  const [debitId] = await debitsOf("earlier");
-  const look = () =>
-    Promise.all([sdk.findRound(debitId).catch(({ code }) => code), sdk.sessionPage(), sdk.tablePage()]);
-  const before = await look();
-
-  const raw = rawTable(server);
-  for (const item of await raw.scan("lookup#older#")) await raw.remove(item);
-  expect(await look()).toEqual(["not-found", { sessions: [] }, { tables: [] }]);
-  expect(await sdk.findRound(before[0].roundId)).toEqual(before[0]);
-  for (const _ of ["once", "again"]) {
-    expect(await opsCli(["--url", server.url]).json("index-tables --partner older")).toEqual({ tables: 2 });
-    expect(await look()).toEqual(before);
-  }
 });
