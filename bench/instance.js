@@ -1,5 +1,7 @@
 // One function instance in a process of its own. It plays rounds when told to, and reports what they took.
-const [startedAt, cpu0] = [performance.now(), process.cpuUsage()];
+import { sealedBet } from "./sealed-bet.js";
+
+const startedAt = performance.now();
 const { handler } = await import(process.argv[2]);
 const context = () => ({ awsRequestId: "bench", functionName: "bench", getRemainingTimeInMillis: () => 15_000 });
 
@@ -29,25 +31,15 @@ async function playOpen(seat) {
   ];
 }
 
-/** The lock is noise, which the service finds out only if the opening fails to come. */
 async function playSealed(seat) {
-  const { hash, randomBytes } = process.getBuiltinModule("crypto");
-  const offer = JSON.parse(Buffer.from(seat.next.offer.split(".")[1], "base64url"));
-  const { issuer, partner, table, round, commitment, timelock } = offer;
-  const clientSeed = randomBytes(32).toString("hex");
-  const seal = {
-    hash: hash("sha256", `fairshoe/v2:seal:${issuer}:${partner}:${table}:${round}:${clientSeed}`),
-    lock: randomBytes(160).toString("hex"),
-    beaconRound: Math.ceil((Date.now() / 1000 + timelock.seconds - timelock.chain.genesisTime) / timelock.chain.period),
-  };
+  const { bet, opening } = sealedBet(seat.next.offer);
   return [
-    await post(seat, "bets", { round, commitment, bets: { banker: 2500 }, seal }),
-    await post(seat, "rounds/{round}/opening", { clientSeed }, { round: String(round) }),
+    await post(seat, "bets", bet),
+    await post(seat, "rounds/{round}/opening", opening, { round: `${bet.round}` }),
   ];
 }
 
 const loadMs = performance.now() - startedAt;
-const loadCpu = Object.values(process.cpuUsage(cpu0)).reduce((a, b) => a + b) / 1000;
 process.on("message", async ({ seat, rounds }) => {
   const samples = [];
   for (let played = 0; played < rounds; played++) {
@@ -55,7 +47,7 @@ process.on("message", async ({ seat, rounds }) => {
     seat.next = posts.at(-1).answer.next;
     samples.push(...posts.map(({ sample }) => sample));
   }
-  process.send({ next: seat.next, samples, loadMs, loadCpu, peakMb: process.resourceUsage().maxRSS / 1024 });
+  process.send({ next: seat.next, samples, loadMs, peakMb: process.resourceUsage().maxRSS / 1024 });
 });
 process.send("ready");
 process.on("disconnect", () => process.exit());

@@ -13,7 +13,7 @@ const PARTS = {
   "zod, middy and the contract": /zod|@middy|shared\/contract/,
   "signing records": /keys\/signing/,
   "key chain, seal, token and keyring": /functions\/keys/,
-  "packing items": /live\/items/,
+  "packing items": /aws\/items/,
   "rules, table and records": /shared\//,
   "the rest of the function": /functions\//,
   "Node: compiling and loading modules": /modules|bootstrap/,

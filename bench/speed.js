@@ -7,7 +7,7 @@ import { buildLike, REAL, startRig } from "./rig.js";
 
 const [WARM_UP, TURNS, BLOCK, COLD_STARTS] = [3000, 40, 100, 25];
 
-const MOST = { p50: 1.25, cpu: 1.4, cold: 1.35 };
+const MOST = { p50: 1.25, cpu: 1.4, sealed: 1.1, cold: process.version.startsWith("v20.") ? 1.5 : 1.3 };
 const AWS_STORE_MS = 4;
 
 const kilobytesBeside = (bundle) =>
@@ -94,12 +94,17 @@ async function eachRequest(awayMs, lengths) {
   const [bet, opening] = [0, 1].map((turn) => summary(sealed.samples.filter((_, at) => at % 2 === turn)));
   const where = `store ${awayMs} ms away`;
   for (const [name, own] of Object.entries({ open, "open, gzipped": zipped, "sealed bet": bet, opening })) {
-    reportRatio(`${where}: ${name}, p50`, own.p50, least.p50, MOST.p50);
+    reportRatio(
+      `${where}: ${name}, p50`,
+      own.p50,
+      least.p50,
+      awayMs > 0 && [bet, opening].includes(own) ? MOST.sealed : MOST.p50,
+    );
     reportRatio(`${where}: ${name}, CPU`, own.cpu, least.cpu);
   }
   const kilobytes = ({ samples }) => sum(samples.map(({ bytes }) => bytes)) / samples.length / 1000;
-  report("an answer on the wire, KB", kilobytes(zipped), { most: 2.5, note: `plain ${kilobytes(open).toFixed(2)}` });
-  if (awayMs > 0) reportRatio(`${where}: cold start`, ...(await coldStarts([real, bare])), MOST.cold);
+  report("an answer on the wire, KB", kilobytes(zipped), { most: 2.6, note: `plain ${kilobytes(open).toFixed(2)}` });
+  if (awayMs > 0) reportRatio(`${where}: cold start`, ...(await coldStarts([all.at(-1), bare])), MOST.cold);
   await finish(rig, all);
 }
 

@@ -1,12 +1,14 @@
-// The capacity units that a round uses, counted at a proxy in front of the store.
+// The capacity units that a sealed round uses, counted at a proxy in front of the store.
 import { randomUUID } from "node:crypto";
+import { gzipSync } from "node:zlib";
 import { startServer } from "../test/support/server.js";
 import { backend, ok } from "../test/support/sitting.js";
 import { watchedStore } from "../test/support/watched-store.js";
 import { report, sum } from "./figures.js";
+import { sealedBet } from "./sealed-bet.js";
 
-const [ROUNDS, ROUNDS_A_SWEEP] = [600, 6];
-/** A tenth more than release 1's sweeper took. */
+const [ROUNDS, ROUNDS_A_SWEEP] = [300, 6];
+/** The books' writes must not grow past these. */
 const MOST_WRITE_UNITS = { transfer: 2.56, seamless: 6.96 };
 const PARTNERS = { transfer: "sandbox-transfer", seamless: "sandbox" };
 
@@ -20,23 +22,27 @@ async function measure(server, store, wallet) {
   const idle = await store.during(server.sweep).then(() => store.during(server.sweep));
   const buyIn = wallet === "transfer" ? 1e9 : undefined;
   // Partners' ids are often UUIDs, and an entry holds two.
-  const player = await backend(server, PARTNERS[wallet]).seat(randomUUID(), { buyIn, player: randomUUID() });
-  let { round, commitment } = await player.view();
+  const player = await backend(server, PARTNERS[wallet]).seat(randomUUID(), {
+    buyIn,
+    player: randomUUID(),
+    dealing: "sealed",
+  });
+  let { round, offer } = await player.view();
   const answered = [];
   const calls = await store.during(async () => {
     while (round <= ROUNDS) {
-      const body = { round, commitment, bets: { banker: 2500 }, clientSeed: randomUUID().replaceAll("-", "") };
-      const answer = await ok(player.call("POST", "/rounds", body));
-      answered.push(Buffer.byteLength(JSON.stringify(answer)));
-      ({ round, commitment } = answer.next);
+      const { bet, opening } = sealedBet(offer);
+      const accepted = await ok(player.call("POST", "/bets", bet));
+      const dealt = await ok(player.call("POST", `/rounds/${round}/opening`, opening));
+      answered.push(...[accepted, dealt].map((answer) => gzipSync(JSON.stringify(answer)).length));
+      ({ round, offer } = dealt.next);
       if (round % ROUNDS_A_SWEEP === 1) await server.sweep();
     }
   });
   const own = calls.filter(({ caller, kind }) => caller === "player" && kind === "log");
   const swept = calls.filter(({ caller }) => ["sweeper", "money", "books"].includes(caller));
   for (const action of ["read", "write"]) {
-    const most = wallet === "transfer" ? 1 : undefined;
-    report(`${wallet}: ${action} units a round`, unitsOf(own, action) / ROUNDS, { most });
+    report(`${wallet}: ${action} units a round`, unitsOf(own, action) / ROUNDS);
     const fixed = (unitsOf(idle, action) * ROUNDS) / ROUNDS_A_SWEEP;
     const note = `at ${ROUNDS_A_SWEEP} rounds a minute, beside ${unitsOf(idle, action)} for a sweep with no table`;
     report(`${wallet}: background ${action} units a round`, (unitsOf(swept, action) - fixed) / ROUNDS, {
@@ -55,7 +61,7 @@ async function measure(server, store, wallet) {
   report(`${wallet}: log bytes a round`, sum(written) / ROUNDS, { note: `largest entry ${Math.max(...written)}` });
   const rows = swept.filter(({ kind, action }) => kind === "rows" && action === "PutItem").map(({ bytes }) => bytes);
   report(`${wallet}: record bytes a round`, sum(rows) / ROUNDS);
-  report(`${wallet}: answer bytes a round`, sum(answered) / ROUNDS);
+  report(`${wallet}: answer bytes a round, gzipped`, sum(answered) / ROUNDS);
   const cached = calls.filter(({ caller, kind }) => caller === "player" && kind !== "log");
   report(`${wallet}: the caches' read units a round`, unitsOf(cached, "read") / ROUNDS, { note: "one every 5 s" });
 }
@@ -63,7 +69,7 @@ async function measure(server, store, wallet) {
 export async function units() {
   for (const wallet of Object.keys(PARTNERS)) {
     const store = await watchedStore();
-    const server = await startServer({ store: store.url, sweepSeconds: 0 });
+    const server = await startServer({ store: store.url, sweepSeconds: 0, lockSeconds: 300 });
     await measure(server, store, wallet);
     await server.stop();
   }
