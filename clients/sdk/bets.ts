@@ -56,7 +56,7 @@ export interface Parts {
 
 export const FRESH_SEED_BYTES = 16;
 /** A browser can hand over the lock before another tab's last write has reached this one. */
-const STORAGE_LAG_MS = 50;
+const STORAGE_LAG_MS = 250;
 /** The alarm rings a little early, so that it is ahead of an answer that comes just as the lock is due. */
 const ALARM_LEAD_MS = 500;
 /** A device whose alarm rings this late was asleep. */

@@ -97,7 +97,7 @@ export class Tracker {
     const etag = this.#etag && this.chain.isAt(this.view) ? this.#etag : undefined;
     const { body, headers, retryAfterSeconds } = await this.#send("getTable", { etag });
     this.pollSeconds = retryAfterSeconds ?? 1;
-    if (etag && body === undefined) return this.view;
+    if (etag && (body === undefined || headers.get("etag") === etag)) return this.view;
     await this.adopt(shaped(TableView, body));
     this.#etag = headers.get("etag") ?? undefined;
     return this.view;

@@ -114,7 +114,9 @@ export class Transport {
     const headers = new Headers();
     if (caller === "player" || caller === "partner") headers.set("authorization", bearer(this.token));
     if (body) headers.set("content-type", "application/json");
-    if (etag) headers.set("if-none-match", etag);
+    // From another origin Chromium preflights every request that has this header, which costs more than a 304 saves.
+    const isCrossOrigin = (globalThis.location?.origin ?? url.origin) !== url.origin;
+    if (etag && !isCrossOrigin) headers.set("if-none-match", etag);
 
     let response: Response;
     let answer: unknown;

@@ -60,7 +60,7 @@ describe("at a private table", () => {
       await expectStopped(page, meaning);
       expect(await page.getByRole("link", { name: "open round 2 in" }).count()).toBe(0);
       expect(await page.locator("#balance").textContent()).toBe(balance);
-      expect(await verifierOn(page, house)).toMatch(new RegExp(`does not check out\\s+${inVerifier}`));
+      expect(await verifierOn(page, house)).toMatch(new RegExp(`does not check out.*${inVerifier}`, "s"));
     },
   );
 
@@ -121,7 +121,7 @@ describe("at a shared table", () => {
     const { house, page } = await cheatedBy(trick);
     await expectStopped(page, meaning);
     expect(await page.locator("#hands .card").count()).toBe(0);
-    expect(await verifierOn(page, house)).toMatch(new RegExp(`does not check out\\s+${meaning}`));
+    expect(await verifierOn(page, house)).toMatch(new RegExp(`does not check out.*${meaning}`, "s"));
   });
 
   test("a bet accepted after its beacon is dealt, with a warning", async () => {

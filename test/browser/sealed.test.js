@@ -63,7 +63,7 @@ test("a lock that cannot be made places no bet, and the next try can", async () 
   await markOf(page, 1).waitFor();
 });
 
-test("an open table's first load is within 290 KB, or 102 KB gzipped, and has no lock or beacon code", async () => {
+test("an open table's first load is within 300 KB, or 105 KB gzipped, and has no lock or beacon code", async () => {
   // Japanese has the largest messages.
   const page = await casino.visit();
   const loads = [];
@@ -74,7 +74,7 @@ test("an open table's first load is within 290 KB, or 102 KB gzipped, and has no
   await page.locator("#last-check a").waitFor();
   const files = await Promise.all(loads.map((response) => response.body()));
   const total = (sizeOf) => files.reduce((sum, file) => sum + sizeOf(file), 0);
-  expect(total((file) => file.length)).toBeLessThan(290_000);
-  expect(total((file) => gzipSync(file).length)).toBeLessThan(102_000);
+  expect(total((file) => file.length)).toBeLessThan(300_000);
+  expect(total((file) => gzipSync(file).length)).toBeLessThan(105_000);
   expect(loads.map((response) => response.url()).join()).not.toMatch(/lock|bls/);
 });

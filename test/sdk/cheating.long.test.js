@@ -91,7 +91,8 @@ describe("at a private table", () => {
   test("a past round that is rewritten is caught, also after a reload", async () => {
     const { house, table, open } = await lulled();
     house.cheat("rewritten-bets");
-    for (const look of [table.recall(1), table.history(), table.transcript(), (await open()).recall(1)].map(caught))
+    const reloaded = await open();
+    for (const look of [table.recall(1), table.history(), table.transcript(), reloaded.recall(1)].map(caught))
       expect((await look).field).toMatch(/^bets\./);
   });
 

@@ -104,9 +104,9 @@ export class Seat {
     this.#actedAt = Date.now();
     this.dispatch({ type: "sending", bet });
     await this.#inTurn(async () => {
+      if (table.view.kind === "private") return this.#send((options) => table.play(bet.bets, options));
       // A poll that was under way may have found a later round than the one that the player chose.
       if (table.view.round !== bet.round) return this.dispatch({ type: "missed", bet });
-      if (table.view.kind === "private") return this.#send((options) => table.play(bet.bets, options));
       return this.#send(async () => void (await table.bet(bet.bets, { allowUntimedBets: this.#state.untimed })));
     });
     const { facts, online, pending } = this.#state;

@@ -199,7 +199,9 @@ function read(check: Check): Reading {
 
 /** What the bet that a proof concerns returns, unless a record in the file settles it rightly. */
 function owedBy(check: Check, { round, records: faulty }: Proof, genuine: Signed[]): Owed[] {
-  const accepted = payloadsOf(genuine.filter((signed) => check.reader.isSound(signed)))
+  // Of two acceptances, the one that the player held decided the cards that were shown.
+  const held = genuine.filter(({ jws }) => check.held.some(({ accepted }) => accepted === jws));
+  const accepted = payloadsOf([...held, ...genuine].filter((signed) => check.reader.isSound(signed)))
     .filter(isSealedAccepted)
     .find((one) => one.round === round);
   const worth = accepted && worthOf(check, accepted);

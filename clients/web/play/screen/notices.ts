@@ -114,8 +114,7 @@ function upshotNotice(state: State): Notice | undefined {
   }
   const notPlaced = t("notice.notPlaced", { stake: money(totalStake(upshot.bet.bets), facts.view.currency) });
   if (upshot.kind !== "refused") {
-    const missed = facts.view.kind === "shared" ? "notice.unconfirmed" : "error.otherWindow";
-    const reason = t(upshot.kind === "missed" ? missed : "notice.neverArrived");
+    const reason = t(upshot.kind === "missed" ? "notice.unconfirmed" : "notice.neverArrived");
     return { text: `${notPlaced} ${reason}`, actions: [] };
   }
   if (isFinal(upshot.error) || isCured(state, upshot)) return { text: notPlaced, actions: [] };
