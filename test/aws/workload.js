@@ -83,6 +83,8 @@ export async function withTransferWallet({ call, tryCall, ops, seat, play, nextB
   expect((await call(apiKey, "GET", "/v1/sessions?player=ann")).sessions).toMatchObject([{ status: "closed" }]);
   const { movements } = await call(apiKey, "GET", "/v1/records/movements");
   expect(movements.map(({ amount }) => amount)).toEqual([100_000, -second.balance]);
+  // With the delays shortened, a tally may run beside the posting that it usually follows.
+  await sweep();
   const [from, to] = rounds.map(({ time }) => time.slice(0, 10));
   const { days } = await call(apiKey, "GET", `/v1/records/daily?from=${from}&to=${to}`);
   expect(days.reduce((sum, day) => sum + Number(day.grossRevenue), 0)).toBe(100_000 - second.balance);

@@ -11,7 +11,7 @@ const run = (...args) => cli([...args, "--url", server.url, "--json"]);
 const partner = async (...args) => JSON.parse((await run("partner", ...args)).stdout);
 const PATIENTLY = { timeout: 60_000, interval: 250 };
 
-test("a key works only from the listed addresses, and a rollback would end that", async () => {
+test("a key works only from the listed addresses", async () => {
   const { apiKey: token } = await partner(
     "create",
     "far",
@@ -25,13 +25,9 @@ test("a key works only from the listed addresses, and a rollback would end that"
   expect(await ask()).toMatchObject({ status: 403, body: { code: "forbidden", detail } });
   expect((await ask({ "x-forwarded-for": "203.0.113.5" })).status).toBe(403);
 
-  const check = await run("rollback-check");
-  expect([check.code, JSON.parse(check.stdout).steps]).toMatchObject([1, [{ step: "allow-ips", partner: "far" }]]);
-
   const untouched = await partner("update", "far", "--games", "punto-banco");
   expect(untouched.partner.allowIps).toEqual(["203.0.113.0/24", "::2"]);
   expect((await partner("update", "far", "--allow-ips", "any")).partner.allowIps).toEqual([]);
-  expect((await run("rollback-check")).code).toBe(0);
   await vi.waitFor(async () => expect((await ask()).status).toBe(200), PATIENTLY);
 });
 

@@ -31,6 +31,7 @@ test("a new partner's key and secret are shown once, work, and are stored only h
     games: ["punto-banco"],
     currencies: [USD, { code: "JPY", decimals: 0 }],
     keys: [{ id: expect.any(String), createdAt: expect.any(String) }],
+    readKeys: [],
     webhookSecrets: 1,
   });
   const kept = JSON.stringify([list, (await rawTable(server).scan()).map(dataOf), server.logs()]);
@@ -72,13 +73,14 @@ test("a suspension stops bets, lets money out, cannot be lifted by the partner, 
   await until(async () => (await player.bet()).body.code === "stopped");
   expect(await ops.text("partner list")).toMatch(/^paused +suspended +transfer +USD +all/m);
   await ok(partner.transfer("paused", "out", "cash-out", 100));
-  const lift = { scope: "partner", stopped: false, reason: "Mine" };
+  const [{ id }] = (await ok(partner.call("GET", "/v1/stops"))).stops;
+  const lift = { id, scope: "partner", stopped: false, reason: "Mine" };
   expect((await partner.call("PUT", "/v1/stops", lift)).body.code).toBe("forbidden");
 
   await ops.text("partner resume paused --reason Paid");
   await until(async () => (await player.bet()).status === 200);
   expect(await ops.text("stops paused")).toMatch(
-    /^In force\nNone\.\n\nHistory\n.*\n.* resumed +partner +paused +ops +Paid\n.* stopped .* Unpaid \[2J invoice\n$/,
+    /^In force\nNone\.\n\nHistory\n.*\n.* resumed +partner +paused +ops +- +Paid\n.* stopped .* Unpaid \[2J invoice\n$/,
   );
 });
 
@@ -100,7 +102,7 @@ test("a stop on one player or game leaves the others playing", async () => {
 
 test("an update replaces only what it names, and a currency keeps its decimals even after a time away", async () => {
   await create("growing", { games: ["makccarat"] });
-  const { partner } = await ops.json("partner update growing --currencies KWD:3");
+  const { partner } = await ops.json("partner update growing --currencies KWD:3 --remove-currencies USD");
   expect(partner).toMatchObject({ games: ["makccarat"], currencies: [{ code: "KWD", decimals: 3 }] });
   expect(await ops.refused("partner update growing --currencies USD:0")).toContain("USD has 2 decimals, for good.");
 });
@@ -117,7 +119,7 @@ test("decimals that are unusual for a currency get a warning", async () => {
   ]);
   expect(code).toBe(0);
   expect(stderr.match(/^Warning.*/gm)).toEqual([
-    "Warning: JPY usually has 0 decimals, and this partner has 2 for good.",
+    "Warning: ISO 4217 gives JPY 0 decimals, and this partner has 2 for good.",
   ]);
 });
 

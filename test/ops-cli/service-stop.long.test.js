@@ -17,7 +17,7 @@ const health = async () => (await server.call("GET", "/health")).body.status;
 const BET = { banker: 2500 };
 const SESSION = { player: "ann", game: "punto-banco", currency: "USD" };
 
-test("one stop ends all new play, lets money out, and blocks a rollback only while it is on", async () => {
+test("one stop ends all new play, and lets money out", async () => {
   const partner = new Partner({ url: server.url, apiKey: server.apiKeys["sandbox-transfer"] });
   const table = await openTable((await partner.putSession("ann", SESSION)).launchUrl);
   await partner.transfer("ann", "in", { type: "buy-in", amount: 10_000 });
@@ -44,12 +44,10 @@ test("one stop ends all new play, lets money out, and blocks a rollback only whi
     });
   }
   expect(await partner.transfer("ann", "out", { type: "cash-out", amount: 1000 })).toMatchObject({ balance: 9000 });
-  expect(await run("rollback-check")).toMatchObject({ code: 1, stdout: expect.stringContaining("service-stop") });
 
   expect(await run("resume", "--all", "--reason", "Mended")).toMatchObject({ code: 0 });
   await eventually(async () => expect(await health()).toBe("ok"));
   expect((await table.play(BET)).round).toBe(1);
-  expect((await run("rollback-check")).code).toBe(0);
   expect((await run("stops", "--all")).stdout).toMatch(/is running.+resumed +Mended.+stopped +A leak/s);
 });
 

@@ -33,7 +33,7 @@ test.concurrent("a stuck payment is listed after its session closes, and a retry
   await ops.text("payments retry sandbox", player.table, second);
   expect(await credits()).toMatchObject([{ transactionId: second, moved: amounts[1] }]);
   expect(await ops.refused("payments retry sandbox", player.table, second)).toContain(`does not owe ${second}`);
-  expect(await ops.text("payments retry sandbox", player.table)).toBe("The table owes nothing.\n");
+  expect(await ops.text("payments retry sandbox", player.table)).toMatch(/:\nThe table owes nothing\.\n$/);
   expect((await credits()).map(({ moved }) => moved)).toEqual(amounts.toReversed());
   expect(await ops.text("tables --partner sandbox")).toBe("No table is open.\n");
 });

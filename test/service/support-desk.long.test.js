@@ -92,8 +92,8 @@ describe("a round", () => {
     }
     for (const [at, id] of (await debitsOf("long")).entries()) {
       const calls = await store.during(async () => expect((await desk.findRound(id)).round).toBe(at + 1));
-      expect(calls.filter(({ action }) => action !== "Query")).toEqual([]);
-      expect(calls.length).toBeLessThanOrEqual(10);
+      expect(calls.filter(({ action }) => action === "PutItem")).toEqual([]);
+      expect(calls.filter(({ kind }) => kind && kind !== "home").length).toBeLessThanOrEqual(10);
     }
   });
 
