@@ -21,6 +21,8 @@ const Bet = z.object({
   untimely: z.optional(Untimely),
   /** The chain has gone past this bet, and no caller has been told the outcome yet. */
   ended: z.optional(z.boolean()),
+  /** How the chain took a settled bet. With `held` it fixes the cards and the money, and it is smaller than a receipt. */
+  outcome: z.optional(z.object({ type: z.string(), entropy: z.optional(z.string()), balance: z.int() })),
 });
 export type Bet = z.infer<typeof Bet>;
 

@@ -28,9 +28,16 @@ export function browserStorage(name: "localStorage" | "sessionStorage"): SeedSto
   }
 }
 
+/** It shows what is `under` it, and never writes there. Its own item lasts until another tab changes the one under it. */
 export function memoryStorage(under?: SeedStorage): SeedStorage {
-  const items = new Map<string, string>();
-  return { getItem: (key) => items.get(key) ?? under?.getItem(key), setItem: (key, text) => void items.set(key, text) };
+  const items = new Map<string, { text: string; over: unknown }>();
+  return {
+    getItem(key) {
+      const [own, below] = [items.get(key), under?.getItem(key)];
+      return own && own.over === below ? own.text : below;
+    },
+    setItem: (key, text) => void items.set(key, { text, over: under?.getItem(key) }),
+  };
 }
 
 const queues = new WeakMap<SeedStorage, Map<string, Promise<unknown>>>();

@@ -100,8 +100,10 @@ function afterOwnBet(saved: Saved, bet: Bet, payload: SeatOutcome): Saved {
   if (payload.type === "void") return afterRefusal(saved, bet, "round-void");
   const wasWithheld = (payload.chain || payload.timelock) && !acceptanceOf(bet);
   const { keys: _, ...done } = wasWithheld ? tooLate(bet) : bet;
+  const { type, balance } = payload;
+  const outcome = { type, entropy: type === "receipt" ? payload.entropy : undefined, balance };
   const kept = saved.settled.filter((other) => other.shoe > bet.shoe - SHOES_KEPT && !isSame(other, bet));
-  return { ...reportTiming(withOpen(saved, { ...bet, ended: true }), done), settled: [...kept, done] };
+  return { ...reportTiming(withOpen(saved, { ...bet, ended: true }), done), settled: [...kept, { ...done, outcome }] };
 }
 
 /** Ends each open bet that the table has gone past without a word of it. */

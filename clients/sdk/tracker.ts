@@ -10,9 +10,10 @@ import {
 } from "../../shared/contract/answers.ts";
 import type { Payload, PayloadOf, Signed } from "../../shared/contract/records.ts";
 import { openRecord } from "../../shared/fairness/jws.ts";
+import { evidenceIn } from "../../shared/fairness/verify/evidence.ts";
 import { firstDifference, requireFields, requireThat } from "../../shared/fairness/verify/mismatch.ts";
 import type { Note } from "../../shared/fairness/verify/notes.ts";
-import { endsRound, isByOps } from "../../shared/fairness/verify/sequence.ts";
+import { bettingIn, endsRound, isByOps, isSeatOutcome } from "../../shared/fairness/verify/sequence.ts";
 import { totalStake } from "../../shared/rules/settle.ts";
 import { Chain } from "./chain.ts";
 import type { Checked } from "./checked.ts";
@@ -162,7 +163,8 @@ export class Tracker {
     const { next } = answer;
     // The answer may be an old one, or this tab's view may be, if another tab has played.
     const isNext = next?.round === this.view.round + ("winner" in answer ? 1 : 0) && !this.chain.isPast(next);
-    if (!next || !isNext) return this.refreshIfReachable();
+    // A view that came with no offer is unchecked, and must not gain one.
+    if (!next || !isNext || !this.view.offer) return this.refreshIfReachable();
     const earlier = await this.shoes.before(next.shoe, next.round);
     await this.chain.takeOffer(openRecord(next.offer) as Signed<PayloadOf<"offer">>, earlier);
     if ("winner" in answer) this.#logged = { balance: answer.balance };
@@ -191,9 +193,9 @@ export class Tracker {
     const records = recordsIn(answer).map((jws) => this.#open(jws, answer, {}));
     const { payload } = this.#open(records[0]?.jws, answer, { round });
     const bets = (): Bet[] => this.#taken(sent).filter(({ held }) => held.request.round === round);
-    // A wallet's void at a shared table comes while its round is open, and the chain takes it with the rest.
-    const isWhole = !(payload.type === "void" && payload.chain && !isByOps(payload));
     const accepted = bets().flatMap((bet) => acceptanceOf(bet) ?? []);
+    // At a shared table a wallet can void a bet that is not yet accepted. Its round stays open, and the chain waits.
+    const isWhole = accepted.length > 0 || !(payload.type === "void" && payload.chain && !isByOps(payload));
     await this.shoes.before(payload.shoe, round);
     this.shoes.add([...accepted.map(openRecord), ...records]);
     const shoe = await this.shoes.before(payload.shoe, isWhole ? round + 1 : round);
@@ -242,6 +244,7 @@ export class Tracker {
     const before = told();
     const checked = await this.#checker.check({ ...file, ...before });
     await takeIn(checked.evidence);
+    for (const bet of bets()) this.#requireAsKept(bet, checked.verdict.records, file);
     const after = told();
     const isNews = firstDifference("", before, after) !== undefined;
     return { ...answer, ...(isNews ? await this.#checker.check({ ...file, ...after }) : checked) };
@@ -251,6 +254,23 @@ export class Tracker {
   #taken(sent?: Bet): Bet[] {
     const { open, settled } = this.#journal.saved;
     return [...settled, ...open.filter((bet) => !bet.ended && (acceptanceOf(bet) || (sent && isSame(bet, sent))))];
+  }
+
+  /** The chain steps through a round once, so every other telling of a bet is held to what the device kept of it. */
+  #requireAsKept(bet: Bet, records: readonly Payload[], file: object): void {
+    const { round } = bet.held.request;
+    const told = records.findLast((payload) => payload.round === round && isSeatOutcome(payload));
+    if (!told) return;
+    const accepted = acceptanceOf(bet);
+    const betting = accepted && bettingIn(openRecord(accepted).payload as PayloadOf<"accepted">);
+    insist(
+      `Round ${round}`,
+      () => {
+        const jws = evidenceIn(file).records[records.indexOf(told)];
+        return { [told.type]: jws, earlier: [accepted ?? bet.held.offer], keys: this.#checker.keys };
+      },
+      () => requireFields(told, { ...(betting && { betting }), ...bet.outcome }, "this device was told"),
+    );
   }
 
   #requireAmong(records: Signed[], payload: Payload, evidence: object): void {
