@@ -164,7 +164,9 @@ function judgeProofs(the) {
 function judgeSurprises(the) {
   const { first, bets, house } = the;
   const last = the.said.moments.findLast(({ checked }) => checked);
-  const limit = (name) => (last.view.offer ? last.view[name] : Math.min(last.view[name], house.table.state[name]));
+  // A closed table's view is unsigned, and its last reveal says how far it came.
+  const close = the.heard.findLast(({ payload }) => payload.type === "reveal" && !payload.nextCommitment)?.payload;
+  const limit = (name) => (last.view.offer ? last.view[name] : Math.min(last.view[name], close?.[name] ?? Infinity));
   const isVoided = ({ refusals }) => refusals.some(({ signed }) => signed.length > 0);
   for (let { round } = first.view; round < limit("round"); round++) {
     if (bets.some((bet) => bet.round === round && (bet.told || isVoided(bet) || bet.endedAt === Infinity))) continue;
