@@ -88,7 +88,13 @@ export async function getTable({ app, who, event }: PlayerCall<"getTable">): Pla
   const table = await currentTable(app, who);
   const { state } = table.entry;
   const etag = `"${state.seq}-${seatOf(state, who.session)?.seat ?? 0}-${app.storeId}"`;
-  const headers = { etag, "retry-after": String(secondsToNextPoll(state, table.terms, who.session, app.now())) };
+  const headers = {
+    etag,
+    "retry-after": String(secondsToNextPoll(state, table.terms, who.session, app.now())),
+    // A browser then sends If-None-Match by itself, which unlike a script's own needs no preflight.
+    "cache-control": "private, no-cache",
+    vary: "authorization",
+  };
   if (event.headers["if-none-match"]?.includes(etag)) return { statusCode: 304, headers };
   return json(await viewFor(app, table, who), 200, headers);
 }

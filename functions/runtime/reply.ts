@@ -82,11 +82,13 @@ const gzip: Middleware = {
   after: async ({ context: { app, preferredEncoding }, response }) => {
     if (!response?.body || response.body.length < LEAST_CHARACTERS) return;
     const { body, headers } = response;
-    response.headers = { ...headers, vary: "accept-encoding" };
+    response.headers = { ...headers, vary: [headers?.vary ?? [], "accept-encoding"].flat().join(", ") };
     if (preferredEncoding !== "gzip") return;
     const zip = async (): Promise<string> => gzipSync(body).toString("base64");
-    // What a browser may keep is the same for every caller, and some of it is large.
-    response.body = await (headers?.["cache-control"] === "no-store" ? zip() : cached(app, body, Infinity, zip));
+    // What any cache may keep is the same for every caller, and some of it is large.
+    response.body = await (/no-store|private/.test(String(headers?.["cache-control"]))
+      ? zip()
+      : cached(app, body, Infinity, zip));
     response.headers["content-encoding"] = "gzip";
     response.isBase64Encoded = true;
   },
