@@ -29,8 +29,6 @@ export type {
   RoundPage,
   RoundReport,
   RoundRow,
-  Session,
-  SessionPage,
   SharedTable,
   Stop,
   StopList,
@@ -70,7 +68,15 @@ export {
   startDemo,
   type TableAccess,
 } from "./open.ts";
-export { type CsvPage, type DailyFilter, Partner, type PartnerOptions, type RecordsFilter } from "./partner.ts";
+export {
+  type CsvPage,
+  type DailyFilter,
+  Partner,
+  type PartnerOptions,
+  type RecordsFilter,
+  type Session,
+  type SessionPage,
+} from "./partner.ts";
 export type { BetState, PendingBet, TableState, UnansweredBet } from "./state.ts";
 export type { Locks, SeedStorage } from "./storage.ts";
 export {

@@ -1,5 +1,6 @@
 import type {
   Activity,
+  Session as AnySession,
   Change,
   ChangePage,
   DailyReport,
@@ -10,8 +11,6 @@ import type {
   RoundPage,
   RoundReport,
   RoundRow,
-  Session,
-  SessionPage,
   SharedTable,
   Stop,
   StopList,
@@ -29,6 +28,10 @@ import type {
 import type { AnswerOf, RequestOf } from "../../shared/contract/routes/route.ts";
 import type { RouteName } from "../../shared/contract/routes.ts";
 import { type Call, Transport, type TransportOptions } from "./transport.ts";
+
+/** As a backend's key gets it. A key that only reads gets no history link, as the types of `call` say. */
+export type Session = AnySession & Pick<LaunchedSession, "historyUrl" | "historyToken">;
+export type SessionPage = { sessions: Session[]; cursor?: string };
 
 type Routes = typeof PARTNER_ROUTES;
 
@@ -72,12 +75,12 @@ export class Partner {
   }
 
   getSession(id: string): Promise<Session> {
-    return this.call("getSession", { path: { id } });
+    return this.call("getSession", { path: { id } }) as Promise<Session>;
   }
 
   /** The status is `closing` while a bet is undecided, and the balance is final only once it is `closed`. */
   closeSession(id: string): Promise<Session> {
-    return this.call("closeSession", { path: { id } });
+    return this.call("closeSession", { path: { id } }) as Promise<Session>;
   }
 
   /** Moves money once for each reference, however often it is called. */
@@ -100,7 +103,7 @@ export class Partner {
   }
 
   sessionPage(query: SessionsQuery = {}): Promise<SessionPage> {
-    return this.call("listSessions", { query });
+    return this.call("listSessions", { query }) as Promise<SessionPage>;
   }
 
   async *sessions(query: SessionsQuery = {}): AsyncGenerator<Session, void> {
