@@ -11,9 +11,18 @@ const OWN_KEY = signingKey("the player's own");
 const recordsIn = (value) => JSON.stringify(value).match(RECORD) ?? [];
 const aChange = (chance) => [chance.pick(WAYS), chance.between(0, 999_999)];
 
+/** An earlier edit may have damaged it. */
+function isReadable(jws) {
+  try {
+    return Boolean(payloadOf(jws));
+  } catch {
+    return false;
+  }
+}
+
 /** Puts something else in one or in every place of one of the file's records. */
 function replaceRecord(file, chance, replace) {
-  const old = chance.pick(recordsIn(file));
+  const old = chance.pick(recordsIn(file).filter(isReadable));
   if (!old) return file;
   return JSON.parse(JSON.stringify(file)[chance.oneIn(2) ? "replace" : "replaceAll"](old, replace(old)));
 }
