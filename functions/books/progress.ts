@@ -15,7 +15,12 @@ export interface Progress {
   through: number;
   /** Every round dated before this is in its quarter hour's totals. It is `through`, unless there is a backlog. */
   totalled: number;
+  /** The store that this was saved in. */
+  home?: string;
 }
+
+/** A backup is not of one instant, so it may hold a progress that is newer than its totals. */
+const BACKUP_SKEW_MS = 3_600_000;
 
 const keyOf = (partner: string): PartitionKey => `swept#partner#${partner}`;
 
@@ -24,7 +29,10 @@ export const isCurrent = ({ format = 3 }: Item): boolean => format >= 3;
 
 export async function loadProgress(ports: Ports, partner: string): Promise<Item<Progress> | undefined> {
   const stored = await readOne<Progress>(ports, keyOf(partner), "progress");
-  return !stored || isCurrent(stored) ? stored : { ...stored, data: { ...stored.data, totalled: 0 } };
+  if (!stored) return undefined;
+  const { totalled, home } = stored.data;
+  const trusted = !isCurrent(stored) ? 0 : home === ports.storeId ? totalled : Math.max(0, totalled - BACKUP_SKEW_MS);
+  return { ...stored, data: { ...stored.data, totalled: trusted } };
 }
 
 /** Does nothing if another tally has saved its own since `read`. */
@@ -32,9 +40,10 @@ export async function saveProgress(
   ports: Ports,
   partner: string,
   read: Item | undefined,
-  data: Progress,
+  progress: Progress,
 ): Promise<void> {
   const stamp = (read?.stamp ?? 0) + 1;
+  const data = { ...progress, home: ports.storeId };
   await ports.items.put({ pk: keyOf(partner), sk: "progress", data, stamp }, read?.stamp ?? "absent");
 }
 

@@ -3,6 +3,7 @@ import { parse } from "csv-parse/sync";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { opsCli } from "../ops-cli/run.js";
 import { MONTH, seedMonth } from "../support/month.js";
+import { rawTable, withData } from "../support/raw-table.js";
 import { startServer } from "../support/server.js";
 import { backend, ok, QUICK_GAMES } from "../support/sitting.js";
 import { watchedStore } from "../support/watched-store.js";
@@ -36,6 +37,22 @@ test("the report is the same from the rows as from the totals, which spare it th
   });
   expect(calls.filter(({ kind }) => kind === "rows" || kind === "log")).toEqual([]);
   expect(total(fromRows[0].days, "staked")).toBe(total(inMonth, "staked"));
+});
+
+test("a backup that holds a newer progress than its totals still reports every round", async () => {
+  await (await house.seat("restored")).play();
+  await server.sweep();
+  const today = async () => (await report(house, { from: day(-1), to: day(1) })).days;
+  const whole = await today();
+  expect(total(whole, "rounds")).toBe(1);
+
+  const raw = rawTable(server);
+  await raw.remove((await raw.scan("totals#sandbox")).findLast(({ pk }) => pk.S === "totals#sandbox"));
+  const [progress] = await raw.scan("swept#partner#sandbox");
+  await raw.put([withData(progress, { through: Date.now(), totalled: Date.now(), home: "the lost store" })]);
+  expect(await today()).toEqual(whole);
+  await server.sweep();
+  expect(await today()).toEqual(whole);
 });
 
 test("each bet's row has its stakes, what the exact odds expect of them, and their deviation", async () => {
