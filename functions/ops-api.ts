@@ -14,6 +14,7 @@ import { audit } from "./audit/audit.ts";
 import * as books from "./books/ops.ts";
 import * as changes from "./changes/ops.ts";
 import type { Acting } from "./changes/record.ts";
+import { withoutSecrets } from "./changes/record.ts";
 import * as keys from "./keys/ops.ts";
 import * as partners from "./partners/ops.ts";
 import { Refused, refuse } from "./runtime/failures.ts";
@@ -40,11 +41,12 @@ async function run(app: App, { command, ...input }: OpsEvent, readOnly: boolean)
     refuse("forbidden", "Read-only ops cannot change anything.", "command");
   const parsed = parse<object>(OPS_COMMANDS[command] as z.ZodMiniType<object>, input);
   if ("error" in parsed) refuse("invalid-request", parsed.error.detail, parsed.error.field);
+  const { by = "unnamed", reason } = parsed.value as { by?: string; reason?: string };
   // The log keeps what ops did. A partner's URLs stay out, in case a path is a secret.
-  Object.assign(app.noted, { command, input: { ...parsed.value, walletUrl: undefined, eventsUrl: undefined } });
+  const hidden = { walletUrl: undefined, eventsUrl: undefined, reason: withoutSecrets("reason", reason) };
+  Object.assign(app.noted, { command, input: { ...parsed.value, ...hidden } });
   // A store's first partner may come before the dispatcher's first run.
   await (command === "createPartner" ? saveStoreId(app) : identifyStore(app));
-  const { by = "unnamed", reason } = parsed.value as { by?: string; reason?: string };
   const acting = { ...app, author: { by: `ops:${by}`, what: command, reason } };
   return { result: await COMMANDS[command](acting, parsed.value as never) };
 }

@@ -30,7 +30,7 @@ function shortUrl(text: string): string {
 }
 
 /** A reason is free text, into which someone may paste what it is about. */
-function withoutSecrets(field: string, value: unknown): unknown {
+export function withoutSecrets(field: string, value: unknown): unknown {
   if (typeof value !== "string" || !/^reason$|Url$/.test(field)) return value;
   return value.replace(/https?:\/\/\S+/gi, shortUrl).replace(/(fsk|whsec)_\S+/g, "[secret]");
 }

@@ -1,3 +1,4 @@
+import { withoutSecrets } from "../changes/record.ts";
 import type { PartnerCall, PartnerReply } from "../partners/auth.ts";
 import { json } from "../runtime/reply.ts";
 import { changeStop } from "./change.ts";
@@ -9,5 +10,6 @@ export async function setStop({ app, who, body }: PartnerCall<"setStop">): Partn
 }
 
 export async function listStops({ app, who, query }: PartnerCall<"listStops">): PartnerReply<"listStops"> {
-  return json(await pageOfStops(app, who, query.cursor));
+  const page = await pageOfStops(app, who, query.cursor);
+  return json(who.key.role === "read" ? JSON.parse(JSON.stringify(page, withoutSecrets)) : page);
 }

@@ -20,7 +20,8 @@ beforeAll(async () => {
   const gone = await house.seat("gone", { metadata: { login: METADATA } });
   await gone.play();
   const { seed } = await ok(house.call("DELETE", "/v1/sessions/gone"));
-  await ok(house.call("PUT", "/v1/stops", { scope: "player", target: "barred", stopped: true, reason: "own wish" }));
+  const reason = "Own wish. Leaked fsk_pasted and https://wallet.example/hidden-path";
+  await ok(house.call("PUT", "/v1/stops", { scope: "player", target: "barred", stopped: true, reason }));
   await server.sweep();
   // Any request of the backend's would now send the credit again.
   const ann = await house.seat("ann", { metadata: { login: METADATA } });
@@ -31,7 +32,16 @@ beforeAll(async () => {
   ids = { findRound: [roundId], getSession: ["ann", "gone"] };
   const { apiKey } = await ops.json("partner add-key sandbox --role read --name", "Ana in support");
   reader = backend(server, apiKey);
-  secrets = [METADATA, seed, ann.token, ann.historyToken, gone.historyToken, server.webhookSecret, apiKey];
+  secrets = [
+    "hidden-path",
+    METADATA,
+    seed,
+    ann.token,
+    ann.historyToken,
+    gone.historyToken,
+    server.webhookSecret,
+    apiKey,
+  ];
 });
 afterAll(() => server.stop());
 
