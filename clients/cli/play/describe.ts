@@ -14,9 +14,10 @@ resume          finish a bet that got no answer
 save FILE       save the shoe's transcript, for fairshoe verify
 help, quit`;
 
-export function describeTable({ game, dealing, round, balance, currency }: TableView): string {
+export function describeTable({ game, dealing, round, balance, currency, limits }: TableView): string {
+  const least = limits.banker ? ` The least bet on banker is ${formatAmount(limits.banker.min, currency)}.` : "";
   const money = balance === undefined ? "" : ` Balance ${formatMoney(balance, currency)}.`;
-  return `${game.id}, ${dealing} table, round ${round}.${money}`;
+  return `${game.id}, ${dealing} table, round ${round}.${money}${least}`;
 }
 
 export function describeLimits({ game, limits, openBets, currency }: TableView): string {

@@ -53,6 +53,6 @@ function requireEachTaken({ currency, game, coup }: TableView, stakes: Stakes): 
   const limit = game.limits[fault.bet];
   if (fault.closed || !limit) throw new InputError(fault.detail);
   throw new InputError(
-    `${fault.bet} takes ${formatAmount(limit.min, currency)} to ${formatAmount(limit.max, currency)}.`,
+    `No bet was placed: ${fault.bet} takes ${formatAmount(limit.min, currency)} to ${formatAmount(limit.max, currency)}.`,
   );
 }

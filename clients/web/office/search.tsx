@@ -183,7 +183,7 @@ function outcomeOf({ status, winner }: RoundRow): VNode {
 function Rounds({ name, filter }: { name: string; filter: RecordsFilter }): VNode {
   const office = useOffice();
   const inMoney = (part: "staked" | "returned") => (row: RoundRow) =>
-    money(row[part], currencyOf(office, row.currency));
+    money(row[part], currencyOf(office, row.currency)) + (row.status === "void" ? " (voided)" : "");
   const columns: Column<RoundRow>[] = [
     ["Time", ({ time }) => <Time at={time} />],
     ["Round", ({ roundId, round }) => <Find id={roundId}>Round {round}</Find>],

@@ -36,7 +36,7 @@ export function spelled(name: string): string {
 export const VOID_REASONS: Record<VoidReason, string> = {
   refused: "the wallet refused the debit",
   timeout: "the wallet did not answer the debit in time",
-  unclear: "the wallet's answer to the debit could not be understood",
+  unclear: "the wallet gave no clear answer to the debit",
   late: "the wallet confirmed the debit after betting had closed",
   ops: "ops called the round off, because its random beacon did not come",
   restored: "the service was restored from a backup while the bet was open",

@@ -42,5 +42,5 @@ export function listOf(items: string[]): string {
 }
 
 export function dateAndTime(time: string | number): string {
-  return new Date(time).toLocaleString(locale(), { dateStyle: "medium", timeStyle: "medium" });
+  return new Date(time).toLocaleString(locale(), { dateStyle: "medium", timeStyle: "long" });
 }
