@@ -1,4 +1,4 @@
-// Everything that a function needs from outside. Lambda gets `live/`; the fault simulator passes its own.
+// Everything that a function needs from outside. Lambda gets `aws/`; the fault simulator passes its own.
 import type { Metric, Settings } from "../../shared/contract/settings.ts";
 import type { ItemKind } from "../../shared/contract/storage.ts";
 import type { HttpOutcome } from "../../shared/contract/wallet-reply.ts";

@@ -64,7 +64,7 @@ export function latestStays(
   return readUpTo<Stay>(ports, { pk: stays(partner, player), to, descending: true }, limit);
 }
 
-// How a session ended. At a shared table the sweeper keeps a copy, so that the search of the log stays short.
+// How a session ended. At a shared table the books keep a copy, so that the search of the log stays short.
 
 export type Departure = EventOf<"left"> & { at?: number; seed?: string };
 
@@ -84,7 +84,7 @@ export async function findDeparture(
   { session, from, shared }: { session: string; from: string; shared: boolean },
 ): Promise<Departure | undefined> {
   if (shared) {
-    // Read first: the sweeper has then saved every departure before its cursor, or all if it has dropped the table.
+    // Read first: the books have then saved every departure before their cursor, or all if they have dropped the table.
     const registration = await findRegistration(ports, ref);
     const saved = await readOne<Departure>(ports, `departure#${ref.partner}#${session}`, "departure");
     if (saved || !registration) return saved?.data;
