@@ -26,7 +26,7 @@ export interface Place {
 const HEAD_RECORDS = 8;
 
 const hasMoney = ({ payload }: Signed): boolean => "balance" in payload;
-const texts = (records: Signed[]): string[] => records.map(({ jws }) => jws);
+export const texts = (records: Signed[]): string[] => records.map(({ jws }) => jws);
 
 /** The head is stored as signed records, which are also its proof. They have passed, so they are only replayed. */
 function trailOf(hashing: Hashing, { head, receipt }: Saved): Trail {

@@ -1,5 +1,6 @@
 // All that a device knows of one seat, apart from the house. Its tabs share it.
 import { fromBase64Url } from "../../shared/fairness/encoding.ts";
+import type { Fact } from "../../shared/fairness/verify/findings.ts";
 import { type OldItem, oldItems } from "./old-journals.ts";
 import { Current, Past, type Saved } from "./saved.ts";
 import {
@@ -44,16 +45,25 @@ const PAST = "/past";
 const HOUR_MS = 3_600_000;
 const KEPT_MS = 7 * 24 * HOUR_MS;
 
-/** Removes each journal that has been idle for so long, but never an open bet or the proof of a cheat. */
+const SIGNS_OF_A_CHEAT: Fact["code"][] = ["other-round", "unasked-reveal", "late-acceptance"];
+
+/**
+ * Removes the settled bets of each journal that has been idle for so long. Its chain stays for as long as an idle
+ * session can live. An open bet and the proof of a cheat stay for good.
+ */
 function clearAway(storage: SeedStorage, idleMs: number): void {
   const keys = Array.from({ length: storage.length ?? 0 }, (_, at) => storage.key?.(at) ?? "");
   for (const key of keys.filter((key) => key.startsWith(PREFIX) && !key.endsWith(PAST))) {
     try {
-      const { touchedAt, open, refused } = Current.parse(JSON.parse(storage.getItem(key) ?? ""));
-      const wasDodged = refused.some(({ informed, returned }) => informed && returned !== 0);
-      if (touchedAt > Date.now() - idleMs || JSON.parse(storage.getItem(key + PAST) ?? "{}").failures?.length) continue;
+      const { touchedAt, open, refused, facts } = Current.parse(JSON.parse(storage.getItem(key) ?? ""));
+      const idle = Date.now() - touchedAt;
+      const isSuspect =
+        refused.some(({ informed, returned }) => informed && returned !== 0) ||
+        facts.some(({ code }) => SIGNS_OF_A_CHEAT.includes(code));
+      if (idle < idleMs || open.length > 0 || JSON.parse(storage.getItem(key + PAST) ?? "{}").failures?.length)
+        continue;
       storage.removeItem?.(key + PAST);
-      if (open.length === 0 && !wasDodged) storage.removeItem?.(key);
+      if (idle >= KEPT_MS && !isSuspect) storage.removeItem?.(key);
     } catch {
       // What cannot be read may be another release's, and is not ours to remove.
     }

@@ -54,6 +54,8 @@ export const Current = z.object({
   seed: z.optional(z.object({ shoe: z.int(), commitment: Hex32, clientSeed: ClientSeed })),
   /** The last shoe that this device asked to end. */
   asked: z.optional(z.int()),
+  /** The round of the bet that was open then. The request lapses when any later bet is settled. */
+  askedAfter: z.optional(z.int()),
   kids: z.optional(z.array(z.string())),
   /** At most one, unless the journals of several tabs were joined. */
   open: z.array(Bet),

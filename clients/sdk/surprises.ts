@@ -103,7 +103,9 @@ function afterOwnBet(saved: Saved, bet: Bet, payload: SeatOutcome): Saved {
   const { type, balance } = payload;
   const outcome = { type, entropy: type === "receipt" ? payload.entropy : undefined, balance };
   const kept = saved.settled.filter((other) => other.shoe > bet.shoe - SHOES_KEPT && !isSame(other, bet));
-  return { ...reportTiming(withOpen(saved, { ...bet, ended: true }), done), settled: [...kept, { ...done, outcome }] };
+  const asked = payload.round > (saved.askedAfter ?? 0) ? undefined : saved.asked;
+  const ended = reportTiming(withOpen(saved, { ...bet, ended: true }), done);
+  return { ...ended, asked, settled: [...kept, { ...done, outcome }] };
 }
 
 /** Ends each open bet that the table has gone past without a word of it. */

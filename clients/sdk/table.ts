@@ -120,8 +120,14 @@ export class Table {
     this.#tracker = new Tracker(id, this.#send, this.#checker, this.#journal);
     const hashing = this.#checker.crypto;
     this.#locksmith = new Locksmith(hashing, clock, makeLock);
-    const [send, tracker, journal, locksmith] = [this.#send, this.#tracker, this.#journal, this.#locksmith];
-    this.#bets = new Bets({ send, hashing, clock, tracker, journal, locksmith });
+    this.#bets = new Bets({
+      send: this.#send,
+      hashing,
+      clock,
+      tracker: this.#tracker,
+      journal: this.#journal,
+      locksmith: this.#locksmith,
+    });
     this.#demands = { dealing, allowUntimedBets, allowStandInBeacon, allowShortLock: isLocal };
     this.#journal.onChange = (): void => {
       this.#bets.watch();
@@ -334,7 +340,10 @@ export class Table {
   reveal(): Promise<Checked<Reveal> & { unanswered: UnansweredBet[] }> {
     return this.#inTurn(async () => {
       const { shoe } = this.view;
-      this.#journal.update(({ asked = 0 }) => ({ asked: Math.max(asked, shoe) }));
+      // An open bet may have been dealt already, so the shoe's end may come after it.
+      this.#journal.update(({ asked = 0, open }) =>
+        shoe < asked ? {} : { asked: shoe, askedAfter: open[0]?.held.request.round },
+      );
       const answer = shaped(Reveal, (await this.#send("revealShoe", { path: { shoe } })).body);
       const reveal = await this.#tracker.checkReveal(answer, shoe);
       await this.#tracker.moveOn(reveal);

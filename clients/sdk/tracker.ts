@@ -15,7 +15,7 @@ import { firstDifference, requireFields, requireThat } from "../../shared/fairne
 import type { Note } from "../../shared/fairness/verify/notes.ts";
 import { bettingIn, endsRound, isByOps, isSeatOutcome } from "../../shared/fairness/verify/sequence.ts";
 import { totalStake } from "../../shared/rules/settle.ts";
-import { Chain } from "./chain.ts";
+import { Chain, texts } from "./chain.ts";
 import type { Checked } from "./checked.ts";
 import { type Checker, insist, shaped } from "./checker.ts";
 import { VerificationError } from "./errors.ts";
@@ -29,7 +29,6 @@ import { checkView, type Hands, viewAfter } from "./view.ts";
 /** After a longer absence, one transcript is cheaper than the missed rounds one by one. */
 const ROUNDS_RECALLED = 4;
 
-const texts = (records: Signed[]): string[] => records.map(({ jws }) => jws);
 const coupsIn = (records: Signed[]): PayloadOf<"receipt" | "deal">[] =>
   records.flatMap(({ payload }) => ("winner" in payload && endsRound(payload) ? [payload] : []));
 

@@ -2,7 +2,7 @@
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { openTable, VerificationError } from "../../clients/sdk/index.ts";
 import { verify } from "../../clients/sdk/verify.ts";
-import { acceptanceAnswer, voidAnswer } from "../../shared/contract/build-answers.ts";
+import { acceptanceAnswer, revealAnswer, voidAnswer } from "../../shared/contract/build-answers.ts";
 import { QUICKNET } from "../../shared/fairness/beacon.ts";
 import { openBets } from "../../shared/rules/games.ts";
 import { spotOf } from "../../shared/table/state.ts";
@@ -57,6 +57,14 @@ const ROUTES = {
     house.debit("ok");
     return savedAs(acceptanceAnswer, lastSeen(house));
   },
+  "POST rounds": (house, _, body) => {
+    house.do("placeBet", body);
+    return savedRound(house.lastRound());
+  },
+  "POST shoes/N/reveal": (house, shoe) => {
+    house.do("revealOnRequest", { shoe });
+    return savedAs(revealAnswer, house.lastRound());
+  },
   "POST rounds/N/opening": (house, round, body) => {
     house.do("openBet", { round, ...body });
     return savedRound(house.lastRound());
@@ -70,7 +78,16 @@ function seatAt(house) {
   const options = {
     keys: SIGNER.jwks,
     retries: 0,
-    storage: { getItem: (key) => items.get(key), setItem: (key, text) => items.set(key, text) },
+    dealing: house.terms.dealing,
+    storage: {
+      getItem: (key) => items.get(key),
+      setItem: (key, text) => items.set(key, text),
+      removeItem: (key) => items.delete(key),
+      key: (at) => [...items.keys()][at],
+      get length() {
+        return items.size;
+      },
+    },
     makeLock: async (chain) => {
       lockedTo.push(chain);
       return "0".repeat(320);
@@ -81,11 +98,11 @@ function seatAt(house) {
       return Response.json((lies[route] ?? ROUTES[route])(house, Number(/\d+/.exec(path)), JSON.parse(body)));
     },
   };
-  const open = (scope = "play") => {
-    const grant = Buffer.from(JSON.stringify({ partner: "acme", table: "t", session: "ann", scope }));
+  const open = (scope = "play", more = {}) => {
+    const grant = Buffer.from(JSON.stringify({ partner: "acme", table: "t", session: "ann", scope, ...more }));
     return openTable({ url: "https://house.test", table: "t", token: `x.${grant.toString("base64url")}.x` }, options);
   };
-  return { lies, lockedTo, open };
+  return { lies, lockedTo, open, storage: options.storage };
 }
 
 describe("at a sealed table", () => {
@@ -200,5 +217,78 @@ describe("at a shared table, an accepted bet that was dealt", () => {
       (error) => error,
     );
     expect(told).toBeInstanceOf(VerificationError);
+  });
+});
+
+describe("at an open table", () => {
+  const HOUR_MS = 3_600_000;
+  const codes = ({ warnings }) => warnings.map(({ code }) => code);
+
+  async function seated() {
+    const house = new House({ signs, game: { cutCard: 14 } });
+    const seat = seatAt(house);
+    /** The next such call gets no answer, whether or not the house acts on it. */
+    const lose = (route, acts) => {
+      seat.lies[route] = (...call) => {
+        delete seat.lies[route];
+        if (acts) ROUTES[route](...call);
+        throw new TypeError("fetch failed");
+      };
+    };
+    return { ...seat, house, lose, table: await seat.open() };
+  }
+
+  test("an unanswered reveal does not excuse the shoe's end after a later bet", async () => {
+    const { house, table, lose, open } = await seated();
+    lose("POST shoes/N/reveal", false);
+    await expect(table.reveal()).rejects.toThrow("got no answer");
+    await table.play(BET);
+    house.do("revealOnRequest", { shoe: 1 });
+    expect(codes(await open())).toEqual(["unasked-reveal"]);
+  });
+
+  test("a reveal is the device's own though answers were lost, and another tab has played", async () => {
+    const { table, lose, open } = await seated();
+    await (await open()).play(BET);
+    lose("POST rounds", true);
+    await expect(table.play(BET)).rejects.toThrow("got no answer");
+    lose("POST shoes/N/reveal", true);
+    await expect(table.reveal()).rejects.toThrow("got no answer");
+    const again = await open();
+    expect([(await again.resume()).verdict.level, again.view.shoe, codes(again)]).toEqual(["proved", 2, []]);
+  });
+
+  /** Another seat of this device finds the storage full, once. */
+  async function makeRoom({ house, storage, open }, hours) {
+    house.now += hours * HOUR_MS;
+    vi.spyOn(storage, "setItem").mockImplementationOnce(() => {
+      throw new Error("full");
+    });
+    await open("play", { session: "other" });
+  }
+
+  test("a full storage does not cost an idle seat its chain", async () => {
+    const seat = await seated();
+    await seat.table.play(BET);
+    await makeRoom(seat, 2);
+    seat.house.bet(BET);
+    expect(codes(await seat.open())).toEqual(["other-round"]);
+  });
+
+  test("a warning of a cheat is never cleared away", async () => {
+    const seat = await seated();
+    seat.house.bet(BET);
+    await seat.table.refresh();
+    await makeRoom(seat, 24 * 60);
+    expect(codes(await seat.open())).toEqual(["other-round"]);
+  });
+
+  test("a dealt bet that no call has told is not cleared into a refusal", async () => {
+    const seat = await seated();
+    seat.lose("POST rounds", true);
+    await expect(seat.table.play(BET)).rejects.toThrow("got no answer");
+    await seat.table.refresh();
+    await makeRoom(seat, 2);
+    expect((await (await seat.open()).resume())?.verdict.level).toBe("proved");
   });
 });
