@@ -31,7 +31,8 @@ test("the README's commands prove a round, which fails against any other bet", a
   expect(await run("sh", ["-ec", commands], { cwd })).toContain("Round 1 is proved.");
 
   const bet = JSON.parse(readFileSync(join(cwd, "bet.json")));
-  const verify = (flags, input) => cli(["verify", "round.json", "--json", ...flags], { cwd, input });
+  const verify = (flags, input) =>
+    cli(["verify", "round.json", "--json", "--keys", server.url, ...flags], { cwd, input });
   const other = await verify(
     ["--offer", "session.json", "--bet", "-"],
     JSON.stringify({ ...bet, clientSeed: "other" }),

@@ -14,13 +14,19 @@ const node = (cwd, ...args) =>
     throw new Error(`${error.message}\n${error.stdout}`);
   });
 
-const BREAKS = /^(rollback-check|index-tables)\b|^listGames (\?recordVersion$|400)|ApiAccessLogs/;
+const BREAKS = [
+  /^(rollback-check|index-tables)\b/,
+  /^listGames (\?recordVersion$|400)/,
+  /ApiAccessLogs/,
+  // These are still served, but OpenAPI leaves them out.
+  /\b(homePage|playPage|verifyPage|getAsset|getOpenApi)\b/,
+];
 
 /** `namesIn` lists something of a build. The earlier release's list has `example`, and this release's has all of it. */
 async function expectKept(release, namesIn, example) {
   const [then, now] = await Promise.all([release, CURRENT].map((build) => namesIn(build)));
   expect(then).toContain(example);
-  expect(then.filter((name) => !now.includes(name) && !BREAKS.test(name))).toEqual([]);
+  expect(then.filter((name) => !now.includes(name) && !BREAKS.some((pattern) => pattern.test(name)))).toEqual([]);
 }
 
 /** Each operation with its parameters, and each field and listed value that it takes or answers. */
@@ -40,7 +46,9 @@ function apiOf({ root }) {
       anyOf = [],
       oneOf = [],
       allOf = [],
-      enum: values = [],
+      examples = [],
+      // A list that may grow has its values as examples.
+      enum: values = examples,
       const: only,
     } = resolve(reference);
     yield path;
