@@ -93,3 +93,21 @@ test("the helper hears only its own frame at the service's origin, and sends a t
   expect(await frame.evaluate(() => heard)).toEqual(["echo"]);
   expect(await told(page)).toHaveLength(2);
 });
+
+test("a frame that reloads ends the round that it began, and takes a new token for an expired one", async () => {
+  const page = await casino.visit(casino.server.casino, { viewport: { width: 1280, height: 900 } });
+  const table = tableIn(page);
+  await table.locator("#squeeze").click();
+  await table.locator("#spot-banker").click();
+  await Promise.all([page.waitForResponse("**/opening"), press(table, "Deal")]);
+  const rounds = async () => (await told(page)).filter(({ round }) => round).map(({ type }) => type);
+  await eventually(rounds).toEqual(["round-started"]);
+
+  const problem = { type: "about:blank", title: "Expired", status: 401, code: "token-expired", detail: "Expired." };
+  await page.route("**/v1/tables/**", (route) => route.fulfill({ status: 401, json: problem }));
+  await page.frames()[1].evaluate(() => location.reload());
+  await textOf(table, "#lobby [role=alert]").toContain("expired");
+  await page.unrouteAll();
+  await press(page, "Renew the token");
+  await eventually(rounds).toEqual(["round-started", "round-ended"]);
+});

@@ -333,6 +333,30 @@ describe("when things go wrong", () => {
     await markOf(page, 2).waitFor();
   });
 
+  test("a messenger's fragment opens the lobby, which Back returns to in any language", async () => {
+    const page = await casino.visit(`${casino.server.url}/play#tgWebAppData=query_id%3D1&tgWebAppVersion=7.0`);
+    await page.locator(".game").first().click();
+    await textOf(page, "#prompt").toBe("Place your bets");
+    await page.locator("#room select.language").selectOption("es", { force: true });
+    await page.goBack();
+    await page.getByRole("link", { name: "Go back to your table" }).waitFor();
+
+    await page.evaluate(() => localStorage.setItem("fairshoe-page:demo-end", '"2020-01-01T00:00:00Z"'));
+    await page.reload();
+    await page.locator(".game").first().waitFor();
+    expect(await page.getByRole("link", { name: "Go back to your table" }).count()).toBe(0);
+  });
+
+  test("the B and D keys work on a Russian layout", async () => {
+    const { page } = await sitDown();
+    for (const init of [
+      { key: "и", code: "KeyB" },
+      { key: "в", code: "KeyD" },
+    ])
+      await page.locator("body").dispatchEvent("keydown", init);
+    await markOf(page, 1).waitFor();
+  });
+
   test("a damaged link says so", async () => {
     const { launchUrl } = await casino.session();
     await textOf(await casino.visit(launchUrl.slice(0, -3)), "#lobby [role=alert]").toContain("not valid");

@@ -125,13 +125,17 @@ test("a win on its way, an empty wallet and a reality check", async () => {
   await inspect(page, "broke");
 
   await page.evaluate(() => {
-    const key = Object.keys(sessionStorage).find((name) => sessionStorage[name].includes("checkedAt"));
+    const key = Object.keys(localStorage).find((name) => localStorage[name].includes("checkedAt"));
     const then = Date.now() - 31 * 60_000;
-    sessionStorage[key] = JSON.stringify({ ...JSON.parse(sessionStorage[key]), startedAt: then, checkedAt: then });
+    localStorage[key] = JSON.stringify({ startedAt: then, checkedAt: then });
     location.reload();
   });
   await textOf(page, "#reality-text").toMatch(/You have played for 3\d minutes. You are (down|neither)/);
   await inspect(page, "reality-check", "#reality-text, #reality-check button");
+  const newTab = await page.context().newPage();
+  await newTab.goto(session.launchUrl);
+  await newTab.getByRole("button", { name: "Keep playing" }).waitFor();
+  await newTab.close();
   await page.keyboard.press("Escape");
   await press(page, "See your rounds");
   await page.locator(".history li").waitFor();

@@ -377,3 +377,19 @@ story("the squeeze holds back the totals, the balance and the roads, and changes
   }
   expect(cardsOn(tab)).toEqual((await tab.seat.table.recall(1)).player.cards);
 });
+
+story("a player with no money left is still offered a way on after tapping a spot", async ({ seat }) => {
+  const player = await seat();
+  await player.transfer("cash-out", FUNDS - 1);
+  const tab = await player.open({ page: { lobbyUrl: "https://casino.example/" } });
+  tab.edit({ add: "banker" });
+  expect(tab.offers()).toEqual(["lobby"]);
+});
+
+story("Repeat has the last bets after a reload", async ({ seat }) => {
+  const first = await (await seat()).open();
+  await first.bet("banker");
+  const tab = await first.reload();
+  tab.edit("repeat");
+  expect(tab.seat.state.slip.at(-1)).toEqual({ banker: 2500 });
+});

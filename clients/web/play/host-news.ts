@@ -4,12 +4,17 @@ import type { FrameEvent } from "../../sdk/index.ts";
 import { isTurning, shownFacts } from "./state/deal.ts";
 import { betInPlay } from "./state/phase.ts";
 import type { State } from "./state/state.ts";
+import type { Note } from "./storage.ts";
 
 const TOKEN_WARNING_MS = 60_000;
 
 /** The function that it returns takes each state, with the time at which the token expires. */
-export function hostNews(tell: (event: FrameEvent) => void): (state: State, expiresAt?: number) => void {
-  let started: { round: number; staked: number } | undefined;
+export function hostNews(
+  tell: (event: FrameEvent) => void,
+  unended: Note<{ round: number; staked: number }>,
+): (state: State, expiresAt?: number) => void {
+  // The host is owed the end of a round that began before a reload.
+  let started = unended.read();
   let toldBalance: number | undefined;
   let toldExpiry: number | undefined;
   tell({ type: "ready" });
@@ -20,9 +25,11 @@ export function hostNews(tell: (event: FrameEvent) => void): (state: State, expi
     if (started && bet?.round !== started.round && !isTurning(state) && countedThrough >= view.round - 1) {
       tell({ type: "round-ended", ...started, returned: started.staked + (nets[started.round] ?? 0) });
       started = undefined;
+      unended.write(started);
     }
     if (bet && !started) {
       started = { round: bet.round, staked: totalStake(bet.bets) };
+      unended.write(started);
       tell({ type: "round-started", ...started });
     }
     if (purse.balance !== undefined && purse.balance !== toldBalance) {

@@ -16,14 +16,17 @@ function hostOrigins({ hostOrigin, lobbyUrl, cashierUrl }: PageOptions): Set<str
 }
 
 /** Returns the function that tells the host of an event. */
-export function connectHost(page: PageOptions | undefined, controls: HostControls): (event: FrameEvent) => void {
+export function connectHost(
+  page: PageOptions | undefined,
+  controls: Partial<HostControls>,
+): (event: FrameEvent) => void {
   const origins = page && parent !== window ? hostOrigins(page) : new Set<string>();
   addEventListener("message", ({ source, origin, data }) => {
     if (source !== parent || !origins.has(origin) || data?.fairshoe !== PROTOCOL.fairshoe) return;
-    if (data.type === "pause") controls.pause();
-    if (data.type === "resume") controls.resume();
-    if (data.type === "read-balance") controls.readBalance();
-    if (data.type === "set-token" && typeof data.token === "string") controls.setToken(data.token);
+    if (data.type === "pause") controls.pause?.();
+    if (data.type === "resume") controls.resume?.();
+    if (data.type === "read-balance") controls.readBalance?.();
+    if (data.type === "set-token" && typeof data.token === "string") controls.setToken?.(data.token);
   });
   return (event) => {
     for (const origin of origins) {

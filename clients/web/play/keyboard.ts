@@ -19,8 +19,10 @@ export function listenForShortcuts(): void {
     if (event.repeat && event.key === "Enter") event.preventDefault();
     if (event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
     if (document.querySelector("dialog[open], select:focus")) return;
+    // On a layout with no Latin letters, a key is the letter that a Latin one has in its place.
+    const key = /^[ -~]$/.test(event.key) ? event.key.toUpperCase() : event.code.replace(/^Key/, "");
     const controls = [...document.querySelectorAll<HTMLElement>("[aria-keyshortcuts]")];
-    controls.find((control) => control.getAttribute("aria-keyshortcuts") === event.key.toUpperCase())?.click();
+    controls.find((control) => control.getAttribute("aria-keyshortcuts") === key)?.click();
   });
 }
 

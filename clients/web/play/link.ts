@@ -9,6 +9,11 @@ export interface Link extends TableAccess {
   expiresAt?: number;
 }
 
+/** A messenger may add a fragment of its own to the lobby's address. */
+export function namesTable(fragment: string): boolean {
+  return /[#&](table|token)\b/.test(fragment);
+}
+
 /** Undefined for a link that was cut short. */
 export function readLink(href: string): Link | undefined {
   try {

@@ -17,6 +17,7 @@ import { note } from "./storage.ts";
 
 /** The fragment of the last demo table's address. No other token is ever stored. */
 export const lastDemo = note<string>("localStorage", "demo");
+export const lastDemoEnd = note<string>("localStorage", "demo-end");
 
 const serviceUrl = (): string => new URL(".", location.href).href;
 
@@ -103,10 +104,11 @@ function choice(game: GameInfo): HTMLElement {
 export async function showLobby(): Promise<void> {
   const games = await listGames(serviceUrl());
   const left = lastDemo.read();
+  const isLive = left && Date.parse(lastDemoEnd.read() ?? "") > Date.now();
   show(() => [
     t("lobby.title"),
     h("p", {}, t("lobby.intro")),
-    left && h("a", { class: "button primary", href: left }, t("lobby.return")),
+    isLive && h("a", { class: "button primary", href: left }, t("lobby.return")),
     h("div", { class: "games" }, ...games.map(choice)),
     h("p", {}, h("a", { href: `verify${location.search}` }, t("lobby.verify"))),
   ]);

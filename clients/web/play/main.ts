@@ -1,7 +1,8 @@
 import { openTable, type PageOptions, savedAcceptances, savedFailures } from "../../sdk/index.ts";
 import { speak } from "../parts/language.ts";
-import { type Link, readLink } from "./link.ts";
-import { lastDemo, showCutLink, showFailure, showLobby, showWaiting } from "./lobby.ts";
+import { connectHost } from "./host.ts";
+import { type Link, namesTable, readLink, renewLink } from "./link.ts";
+import { lastDemo, lastDemoEnd, showCutLink, showFailure, showLobby, showWaiting } from "./lobby.ts";
 import { lockInWorker } from "./lock.ts";
 import { openRoom } from "./room.ts";
 import { isFinal } from "./state/errors.ts";
@@ -28,7 +29,10 @@ async function sitDown(link: Link): Promise<void> {
     });
     const page = table.view.page ?? {};
     options.write(page);
-    if (access === "demo") lastDemo.write(location.hash);
+    if (access === "demo") {
+      lastDemo.write(location.hash);
+      lastDemoEnd.write(table.view.expiresAt);
+    }
     await speak(page.language);
     openRoom(table, link, page);
   } catch (error) {
@@ -36,16 +40,19 @@ async function sitDown(link: Link): Promise<void> {
     if (isFinal(error) && lastDemo.read() === location.hash) lastDemo.write("");
     await speak(page.language);
     showFailure(error, { access, page }, savedProof(link));
+    // The link may only have expired, which a new token mends.
+    connectHost(page, { setToken: (token) => renewLink(link, token) && location.reload() });
   }
 }
 
 async function enter(): Promise<void> {
   await speak();
-  if (!location.hash) return showLobby().catch((error) => showFailure(error, { access: "demo", page: {} }));
+  if (!namesTable(location.hash)) return showLobby().catch((error) => showFailure(error, { access: "demo", page: {} }));
   const link = readLink(location.href);
   return link ? sitDown(link) : showCutLink();
 }
 
 // A partner hands over a renewed token, or another table, by changing the frame's address.
-addEventListener("hashchange", () => location.reload());
+// Back gives only `popstate` if the language in the address has changed too.
+for (const type of ["hashchange", "popstate"]) addEventListener(type, () => location.reload());
 void enter();

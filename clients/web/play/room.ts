@@ -58,16 +58,25 @@ function joinHost(seat: Seat, firstLink: Link): (state: State) => void {
       seat.renew(link.token);
     },
   });
-  const report = hostNews(tell);
+  const report = hostNews(tell, note("sessionStorage", `${link.name}/unended`));
   return (state) => report(state, link.expiresAt);
 }
 
 export function openRoom(table: Table, link: Link, page: PageOptions): void {
   const { access, name } = link;
   const memory = note<Memory>("sessionStorage", name);
+  // All tabs share these, so that a new one does not put off a reality check.
+  const times = note<Pick<Memory, "startedAt" | "checkedAt">>("localStorage", `${name}/times`);
+  const remember = ({ startedAt, checkedAt, ...rest }: Memory): void => {
+    memory.write({ startedAt, checkedAt, ...rest });
+    if (page.safeguards?.realityCheckMinutes) times.write({ startedAt, checkedAt });
+  };
   const { view, clock } = table;
   const pending = access === "read" ? undefined : table.pending;
-  const opening = openingState({ view, page, access, now: clock.now(), pending }, memory.read() ?? {});
+  const opening = openingState(
+    { view, page, access, now: clock.now(), pending },
+    { ...memory.read(), ...times.read() },
+  );
 
   const perform: Perform = (action) => {
     if (action.kind === "retry") seat.wake();
@@ -87,7 +96,7 @@ export function openRoom(table: Table, link: Link, page: PageOptions): void {
     paintRealityCheck(state, screen.phase);
     tellHost(state);
     if (access === "read") whenChanged("archive", 0, () => fill(byId("archive"), historyOf(seat, replay)));
-    else whenChanged("memory", memoryOf(state), () => memory.write(memoryOf(state)));
+    else whenChanged("memory", memoryOf(state), () => remember(memoryOf(state)));
   };
   const seat: Seat = new Seat(table, opening, {
     show,

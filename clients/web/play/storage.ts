@@ -2,8 +2,13 @@
 
 type Place = "sessionStorage" | "localStorage";
 
+export interface Note<Value> {
+  read(): Value | undefined;
+  write(value: Value | undefined): void;
+}
+
 /** A convenience that the page can do without, so one that cannot be read or written is simply not there. */
-export function note<Value>(place: Place, name: string): { read(): Value | undefined; write(value: Value): void } {
+export function note<Value>(place: Place, name: string): Note<Value> {
   const key = `fairshoe-page:${name}`;
   return {
     read() {

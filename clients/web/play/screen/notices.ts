@@ -184,7 +184,7 @@ export function noticesOf(state: State): Notice[] {
   const ending = endNotice(state);
   const upshot = upshotNotice(state);
   // Only the most pressing of these, since a phone has room for little.
-  const news = dismissible(upshot) ?? slipNotice(state) ?? brokeNotice(state) ?? dismissible(shoeNotice(state));
+  const news = dismissible(upshot) ?? brokeNotice(state) ?? slipNotice(state) ?? dismissible(shoeNotice(state));
   const notices = ending
     ? [upshot, ending]
     : [waitingNotice(state) ?? clockNotice(state), news, warningNotice(state) ?? storageNotice(state)];

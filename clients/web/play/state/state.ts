@@ -76,6 +76,8 @@ export interface Memory extends Pick<Facts, "nets" | "countedThrough" | "seeds">
   /** When the player last answered a reality check. */
   checkedAt: number;
   squeeze: boolean;
+  /** For Repeat. */
+  lastBets: Stakes;
   /** The player chose to bet though the clocks disagree. */
   untimed: boolean;
   /** The findings that the player has put away, by `nameOf`. */
@@ -87,7 +89,7 @@ export function nameOf(finding: Finding): string {
   return JSON.stringify({ ...finding, text: undefined, wouldHaveReturned: undefined });
 }
 
-export interface State extends Pick<Memory, "startedAt" | "checkedAt" | "squeeze" | "untimed" | "warningsRead"> {
+export interface State extends Omit<Memory, keyof Facts> {
   /** The service's time. */
   now: number;
   page: PageOptions;
@@ -99,8 +101,6 @@ export interface State extends Pick<Memory, "startedAt" | "checkedAt" | "squeeze
   /** The chips that are down and not yet sent, after each change that can be undone. */
   slip: Stakes[];
   remarks: Remark[];
-  /** For Repeat. */
-  lastBets: Stakes;
   /** The bet that this page is sending now. */
   sending?: Bet;
   /** A bet that was sent and has no result yet. The house may have taken it. */
@@ -131,7 +131,7 @@ export function openingState(
     chip: firstChip(view.limits),
     slip: [],
     remarks: [],
-    lastBets: {},
+    lastBets: memory.lastBets ?? {},
     pending,
     reported: { findings: [], clocksDiffer: false, unsaved: false },
     warningsRead: memory.warningsRead ?? [],
@@ -144,7 +144,7 @@ export function openingState(
   };
 }
 
-export function memoryOf({ facts, startedAt, checkedAt, squeeze, untimed, warningsRead }: State): Memory {
+export function memoryOf({ facts, startedAt, checkedAt, squeeze, lastBets, untimed, warningsRead }: State): Memory {
   const { nets, countedThrough, seeds } = facts;
-  return { nets, countedThrough, seeds, startedAt, checkedAt, squeeze, untimed, warningsRead };
+  return { nets, countedThrough, seeds, startedAt, checkedAt, squeeze, lastBets, untimed, warningsRead };
 }
