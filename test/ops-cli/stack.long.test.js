@@ -123,7 +123,7 @@ test("a profile with mfa_serial asks for its code once, though the command both 
   const asked = [];
   const sts = await serve(
     serverFor(async (request, response) => {
-      asked.push(new URLSearchParams(await readBody(request)).get("TokenCode"));
+      asked.push(new URLSearchParams(String(await readBody(request))).get("TokenCode"));
       const keys =
         "<AccessKeyId>assumed</AccessKeyId><SecretAccessKey>dummy</SecretAccessKey><SessionToken>t</SessionToken>";
       response.end(

@@ -96,9 +96,11 @@ describe("a house", { concurrent: true }, () => {
     const onOpening = async (_, { clientSeed }, forward) => {
       const receipt = payloadOf((await (await forward()).json()).receipt);
       const foresee = await house.foresee(receipt);
-      const entropy = `${clientSeed}:${search(16, (nonce) => foresee(`${clientSeed}:${nonce}`).winner === "player")}`;
+      // A false receipt that pays what the true one would leaves nothing owed.
+      const [wanted, returned] = receipt.winner === "player" ? ["tie", 2500] : ["player", 0];
+      const entropy = `${clientSeed}:${search(16, (nonce) => foresee(`${clientSeed}:${nonce}`).winner === wanted)}`;
       const { burned, player, banker, winner } = foresee(entropy);
-      const lost = { bets: { banker: { stake: 2500, returned: 0, commission: 0 } }, balance: BUY_IN - 2500 };
+      const lost = { bets: { banker: { stake: 2500, returned, commission: 0 } }, balance: BUY_IN - 2500 + returned };
       return answerWith(answers.roundAnswer, { ...receipt, entropy, burned, player, banker, winner, ...lost });
     };
     const { seen, play } = await sitDown({ onOpening });
