@@ -26,7 +26,7 @@ describe.each(RELEASES)("the data of $name", { timeout: 600_000 }, (release) => 
 
   beforeAll(async () => {
     store = await watchedStore();
-    server = await release.serve({ store: store.url, lockSeconds: isFirst ? undefined : 2 });
+    server = await release.serve({ store: store.url, lockSeconds: isFirst ? undefined : 15 });
     [house, seamless] = [backend(server, "sandbox-transfer"), backend(server, "sandbox")];
     for (let at = 0; at < STOPS; at++) {
       if (at < 1000 || !isFirst) await ok(house.call("PUT", "/v1/stops", stopOf(`p${at}`)));

@@ -36,7 +36,7 @@ async function runScript(build) {
     "partner create acme --currencies USD:2 --games punto-banco --wallet-url",
     server.wallet.url,
   );
-  await run("partner update acme --currencies USD:2,JPY:0");
+  await run("partner update acme --currencies USD:2,JPY:0,ETH:8");
   const { apiKey } = await run("partner rotate-key acme");
   await run("partner retire-key acme", created.partner.keys[0].id);
   await run("partner rotate-secret acme");

@@ -39,22 +39,6 @@ test("the report is the same from the rows as from the totals, which spare it th
   expect(total(fromRows[0].days, "staked")).toBe(total(inMonth, "staked"));
 });
 
-test("a backup that holds a newer progress than its totals still reports every round", async () => {
-  await (await house.seat("restored")).play();
-  await server.sweep();
-  const today = async () => (await report(house, { from: day(-1), to: day(1) })).days;
-  const whole = await today();
-  expect(total(whole, "rounds")).toBe(1);
-
-  const raw = rawTable(server);
-  await raw.remove((await raw.scan("totals#sandbox")).findLast(({ pk }) => pk.S === "totals#sandbox"));
-  const [progress] = await raw.scan("swept#partner#sandbox");
-  await raw.put([withData(progress, { through: Date.now(), totalled: Date.now(), home: "the lost store" })]);
-  expect(await today()).toEqual(whole);
-  await server.sweep();
-  expect(await today()).toEqual(whole);
-});
-
 test("each bet's row has its stakes, what the exact odds expect of them, and their deviation", async () => {
   const { days } = await ofMonth({ by: "bet" });
   expect(new Set(days.map(({ bet }) => bet))).toEqual(new Set(["banker", "tie"]));
@@ -145,4 +129,20 @@ test("`revenue` gives every partner's totals, as a table, JSON and CSV", async (
   expect(JSON.parse(stdout).revenue.map(({ game }) => game)).toEqual(["punto-banco", "quick"]);
   expect(stderr).toContain("Not final");
   expect(await ops.refused("revenue --from 2026-03-02 --to 2026-03-01")).toContain("1 to 366 days");
+});
+
+test("a backup that holds a newer progress than its totals still reports every round", async () => {
+  await (await house.seat("restored")).play();
+  await server.sweep();
+  const today = async () => (await report(house, { from: day(-1), to: day(1) })).days;
+  const whole = await today();
+  expect(total(whole, "rounds")).toBe(1);
+
+  const raw = rawTable(server);
+  await raw.remove((await raw.scan("totals#sandbox")).findLast(({ pk }) => pk.S === "totals#sandbox"));
+  const [progress] = await raw.scan("swept#partner#sandbox");
+  await raw.put([withData(progress, { through: Date.now(), totalled: Date.now(), home: "the lost store" })]);
+  expect(await today()).toEqual(whole);
+  await server.sweep();
+  expect(await today()).toEqual(whole);
 });
