@@ -111,6 +111,8 @@ export class Transport {
     const { method, path: template, caller } = ROUTES[name];
     const url = new URL(this.url + template.replace(/{(\w+)}/g, (_, part) => pathSegment(part, path[part])));
     for (const [key, value] of Object.entries(query)) if (value !== undefined) url.searchParams.set(key, value);
+    // The service may read a plus as one that was left unescaped.
+    url.search = url.search.replaceAll("+", "%20");
     const headers = new Headers();
     if (caller === "player" || caller === "partner") headers.set("authorization", bearer(this.token));
     if (body) headers.set("content-type", "application/json");

@@ -53,8 +53,8 @@ export function bodyAsMeant(schema: z.core.$ZodType, value: unknown): unknown {
   return Object.fromEntries(fields);
 }
 
-/** A form would have escaped an e-mail address or base64, and a telephone number starts with its plus. */
-const NOT_FROM_A_FORM = /[@/=]|^\+/;
+/** A form would have escaped an e-mail address or base64, and a telephone number is a plus and digits. */
+const NOT_FROM_A_FORM = /[@/=]|^\+\d{7,}$/;
 
 /** A form writes a space as `+`, but people leave a real plus unescaped. It is a plus wherever a space cannot be meant. */
 export function queryAsMeant(

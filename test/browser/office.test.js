@@ -58,7 +58,9 @@ test("a complaint about a voided bet is answered from the player's id", async ()
   await search(page, MARKUP);
   expect(page.url()).not.toContain("fsk_");
   await page.getByRole("row", { name: "Void" }).getByRole("link").click();
-  await textOf(page, "#story").toMatch(/50\.00 USD was voided, because the wallet's answer.*confirmed the rollback/);
+  await textOf(page, "#story").toMatch(
+    /50\.00 USD was voided, because the wallet gave no clear answer.*confirmed the rollback/,
+  );
   const calls = await page.getByRole("region", { name: "Wallet calls" }).innerText();
   expect(calls).toMatch(/Debit.*No clear answer[\s\S]*Rollback.*Confirmed by the wallet/);
   expect(await page.getByRole("link", { name: MARKUP }).count()).toBe(1);

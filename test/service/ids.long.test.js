@@ -16,11 +16,6 @@ beforeAll(async () => {
 });
 afterAll(() => server.stop());
 
-const stepsOf = async (partner) =>
-  (await server.ops({ command: "listOneWaySteps" })).steps
-    .filter((each) => each.partner === partner)
-    .map(({ step }) => step);
-
 const PLAYERS = [
   "google-oauth2|1048",
   "a+b@example.com",
@@ -32,6 +27,7 @@ const PLAYERS = [
   "a~",
   "A",
   " a",
+  "+4915112345678",
   "玩家🀄",
   '=HYPERLINK("x",1);@b',
   "'quoted",
@@ -55,14 +51,12 @@ test("each player's id stays text, and matches only that player's rows and sessi
   const rows = parse((await partner.csv("rounds", {})).csv, { columns: true });
   expect(rows.map(({ player }) => withoutApostrophe(player))).toEqual(PLAYERS.map(String));
   expect(rows.filter(({ player }) => /^[=+@-]/.test(player))).toEqual([]);
-  expect(await stepsOf("sandbox")).toContain("wide-ids");
 });
 
 test("a number and its digits are one player", async () => {
   const partner = partnerAt(server);
   const { table } = await partner.putSession("numbered", { player: 77, ...PLACE });
   expect((await partner.putSession("numbered", { player: "77", ...PLACE })).table).toBe(table);
-  expect(await stepsOf("sandbox-transfer")).toEqual([]);
   expect((await partner.setStop({ scope: "player", target: 77, stopped: true, reason: "Asked" })).target).toBe("77");
   await until(
     async () =>
@@ -112,20 +106,20 @@ test("a stake of 0 is no bet, over HTTP, in the SDK and at the command line", as
   expect((await cli(["play", launchUrl], { input: "p 0 b 25 t 0.00\n" })).stdout).toContain("Round 2 is proved.");
 });
 
-test("new currencies are played and proved at version 2 tables, and the old ones stay at version 1", async () => {
+test("currencies outside ISO 4217 are played and proved", async () => {
   const terms = ["--currencies", "USD:2,USDT:6,GC:0,MBTC:5:mBTC,SOL:9", "--wallet-url", server.wallet.url];
   const created = await ops.json("partner create coins", ...terms);
   const partner = new Partner({ url: server.url, apiKey: created.apiKey });
   expect(created.partner.currencies).toContainEqual({ code: "MBTC", decimals: 5, label: "mBTC" });
+  const place = { player: "coin", ...PLACE, limits: { min: 100, max: 10_000 } };
   for (const currency of created.partner.currencies) {
-    const session = await partner.putSession(currency.code, { player: "coin", ...PLACE, currency: currency.code });
-    expect(session).toMatchObject({ currency, recordVersion: currency.code === "USD" ? 1 : 2 });
+    const session = await partner.putSession(currency.code, { ...place, currency: currency.code });
+    expect(session).toMatchObject({ currency });
     const round = await (await openTable(session.launchUrl)).play({ banker: 2500 });
     expect([round.currency, round.verdict.level]).toEqual([currency, "proved"]);
   }
-  const { launchUrl } = await partner.putSession("label", { player: "coin", ...PLACE, currency: "MBTC" });
+  const { launchUrl } = await partner.putSession("label", { ...place, currency: "MBTC" });
   expect((await cli(["play", launchUrl])).stdout).toMatch(/Balance [\d.]+ mBTC/);
-  expect(await stepsOf("coins")).toEqual(expect.arrayContaining(["new-currency", "record-version-2"]));
   expect(await ops.refused("partner update coins --currencies ETH:18")).toContain(
     "give ETH:8, and have the partner multiply each amount by 10^10",
   );

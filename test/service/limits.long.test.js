@@ -1,8 +1,8 @@
 // Limits that a partner or ops set without a deploy.
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { openTable, Partner } from "../../clients/sdk/index.ts";
-import { offerIn } from "../../clients/sdk/journal.ts";
 import { opsCli } from "../ops-cli/run.js";
+import { payloadOf } from "../support/crooked-house.js";
 import { failureOf, partnerAt, TEST_GAMES } from "../support/seats.js";
 import { cli, startServer } from "../support/server.js";
 import { holding, until } from "../support/sitting.js";
@@ -17,28 +17,26 @@ afterAll(() => server.stop());
 
 const seat = (partner, terms, id = crypto.randomUUID()) =>
   partner.putSession(id, { player: id, game: "punto-banco", currency: "USD", ...terms });
-const stepsTaken = async () => (await server.ops({ command: "listOneWaySteps" })).steps.map(({ step }) => step);
 
-test("a session's own limits are signed in a version 1 offer, enforced, and are no one-way step", async () => {
+test("a session's own limits are signed in its offer, and enforced", async () => {
   const limits = { min: 100, max: 20_000 };
   const session = await seat(sandbox, { limits });
-  expect(session).toMatchObject({ limits, recordVersion: 1 });
+  expect(session).toMatchObject({ limits });
   const table = await openTable(session.launchUrl);
-  expect(offerIn(table.view.offer).game.limits).toMatchObject({ banker: limits, tie: { min: 100, max: 2000 } });
+  expect(payloadOf(table.view.offer).game.limits).toMatchObject({ banker: limits, tie: { min: 100, max: 2000 } });
   for (const bets of [{ player: 99 }, { banker: 20_001 }, { tie: 2001 }]) {
     expect((await failureOf(table.play(bets))).code).toBe("stake-outside-limits");
   }
   expect((await table.play({ banker: 100, tie: 2000 })).verdict.level).toBe("proved");
-  expect(await stepsTaken()).toEqual([]);
 });
 
-test.each([1, 2])("maxReturn and the ban refuse a bet before any money moves, at version %i", async (recordVersion) => {
+test("maxReturn and the ban refuse a bet before any money moves", async () => {
   const rules = { maxReturn: 30_000, opposingBets: false };
-  const session = await seat(sandbox, { ...rules, recordVersion: recordVersion === 2 ? 2 : undefined });
-  expect(session).toMatchObject({ ...rules, recordVersion });
+  const session = await seat(sandbox, rules);
+  expect(session).toMatchObject(rules);
   const table = await openTable(session.launchUrl);
   expect(table.view).toMatchObject(rules);
-  expect(offerIn(table.view.offer).maxReturn).toBe(recordVersion === 2 ? 30_000 : undefined);
+  expect(payloadOf(table.view.offer).maxReturn).toBe(30_000);
 
   expect(await failureOf(table.play({ player: 7501, tie: 2500 }))).toMatchObject({
     code: "stake-outside-limits",
@@ -49,10 +47,8 @@ test.each([1, 2])("maxReturn and the ban refuse a bet before any money moves, at
     field: "bets",
   });
   expect(await server.wallet.ledger(session.player)).toEqual([]);
-  // Only a signed rule clears the house of refusing a bet whose result it knew.
-  expect(table.unanswered.length > 0).toBe(recordVersion === 1);
+  expect(table.unanswered).toEqual([]);
   expect((await table.play({ player: 7500, banker: 0, tie: 2500 })).verdict.level).toBe("proved");
-  expect(await stepsTaken()).toContain("bet-set-rules");
 });
 
 test("the command line says what a bet could return, in whole units", async () => {
@@ -92,12 +88,11 @@ test("a shared table's limits bind every seat, and never change", async () => {
   expect((await guest.bet({ player: 3000 })).status).toBe(200);
 });
 
-test("ops set a default range and a ceiling for each currency, and hear of one that has the dollar's limits", async () => {
+test("ops set a default range and a ceiling for each currency, and hear of one that has no range", async () => {
   const flags = ["--limits", "idr:10000-50000000", "--ceilings", "IDR:200000000,USD:1000"];
-  const shown = await ops.text("partner create java --currencies USD:2,IDR:0,VND:0", ...flags);
+  const shown = await ops.text("partner create java --currencies USD:2,IDR:0,VND:0,GOLD:0", ...flags);
   expect(shown).toContain("Limits      IDR 10000 to 50000000 by default, at most 200000000");
-  expect(shown.match(/^Note: \w+ has no limits/gm)).toEqual(["Note: VND has no limits"]);
-  expect(await stepsTaken()).toContain("partner-limits");
+  expect(shown.match(/^Note: \w+ has no range/gm)).toEqual(["Note: GOLD has no range"]);
 
   const partner = new Partner({ url: server.url, apiKey: /API key +(\S+)/.exec(shown)[1] });
   const limitsWith = async (terms) => (await seat(partner, terms)).limits;
