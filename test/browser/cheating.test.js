@@ -37,13 +37,15 @@ async function verifierOn(page, house) {
   return resultOf(page);
 }
 
+const UNSIGNED_COPY = "The house's record and your copy of the bet differ";
+
 describe("at a private table", () => {
   test.each([
     ["wrong-cards", "The cards or the result are not"],
     ["wrong-payout", "A bet was not paid"],
     ["wrong-balance", "The balance does not add up"],
-    ["other-seed", "The cards were picked with another seed"],
-    ["other-bets", "The bets are not the ones"],
+    ["other-seed", "The cards were picked with another seed", UNSIGNED_COPY],
+    ["other-bets", "The bets are not the ones", UNSIGNED_COPY],
     ["other-key", "The house's key is not the one"],
     ["other-rules", "The rules are not the ones"],
     ["stacked-shoe", "The shoe does not hold the cards"],
@@ -116,12 +118,12 @@ describe("at a shared table", () => {
   test.each([
     ["known-beacon", "The public random number, or its timing"],
     ["forged-beacon", "The public random number, or its timing"],
-    ["dropped-bet", "The records are damaged, or do not agree"],
-  ])("%s stops the betting, and no card is shown", async (trick, meaning) => {
+    ["dropped-bet", "The records are damaged, or do not agree", "The records do not fit together"],
+  ])("%s stops the betting, and no card is shown", async (trick, meaning, inVerifier = meaning) => {
     const { house, page } = await cheatedBy(trick);
     await expectStopped(page, meaning);
     expect(await page.locator("#hands .card").count()).toBe(0);
-    expect(await verifierOn(page, house)).toMatch(new RegExp(`does not check out.*${meaning}`, "s"));
+    expect(await verifierOn(page, house)).toMatch(new RegExp(`does not check out.*${inVerifier}`, "s"));
   });
 
   test("a bet accepted after its beacon is dealt, with a warning", async () => {

@@ -6,8 +6,8 @@ import { eventually, resultOf, textOf, useCasino } from "./browser.js";
 const casino = useCasino({ sweepSeconds: 0 });
 const SMALL_PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
 
-/** Release 1's /play was one file of this many bytes. */
-const RELEASE_1_BYTES = 239_036;
+/** As docs/embedding.md promises. */
+const MAX_PAGE_BYTES = 300_000;
 
 function session(options) {
   const id = randomUUID();
@@ -52,7 +52,7 @@ test.each(["en", ...TRANSLATIONS])(
     );
     expect(catalogs).toEqual([language]);
     const bodies = await Promise.all(responses.map((response) => response.body()));
-    expect(Buffer.concat(bodies).length).toBeLessThanOrEqual(RELEASE_1_BYTES * 1.1);
+    expect(Buffer.concat(bodies).length).toBeLessThanOrEqual(MAX_PAGE_BYTES);
     const encodings = responses.map((response) => response.headers()["content-encoding"]);
     expect(encodings).toEqual(bodies.map((body) => (body.toString().length < 1024 ? undefined : "gzip")));
 

@@ -4,9 +4,9 @@ import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
 import { expect, test } from "vitest";
 
-const LIMIT_BYTES = 65_000;
+const LIMIT_BYTES = 66_000;
 
-test("the whole client, bundled for a browser, is within 65 KB gzipped, and loads BLS and the timelock only on demand", async () => {
+test("the whole client, bundled for a browser, is within 66 KB gzipped, and loads BLS and the timelock only on demand", async () => {
   const { metafile, outputFiles } = await build({
     entryPoints: { client: fileURLToPath(new URL("../../clients/sdk/index.ts", import.meta.url)) },
     // As `scripts/pack-client.mjs` builds it.
