@@ -57,7 +57,7 @@ describe("the beacon", () => {
       expect((await player.view()).round, fault).toBe(1);
     }
     await server.beacon.clear();
-    const verdict = verify(await player.outcome(1));
+    const verdict = verify(await player.outcome(1), { keys: await ok(server.call("GET", "/.well-known/jwks.json")) });
     expect(verdict).toMatchObject({ ok: true, beacon: "stand-in" });
     expect(verdict.records[0].entropy).toBe((await ok(drand(`public/${beaconRound}`))).randomness);
   });
@@ -73,7 +73,8 @@ describe("the reference wallet's switches", () => {
     ["hang", "timeout", [0]],
   ])("%s voids one round as %s, and the next is dealt", async (fault, reason, moved) => {
     const player = await backend(server, "sandbox").seat(fault);
-    await server.wallet.fault(fault, { call: "debit", player: fault, times: 1 });
+    // A call whose connection is reset is sent once more.
+    await server.wallet.fault(fault, { call: "debit", player: fault, times: fault === "drop" ? 2 : 1 });
     expect((await player.bet()).body).toMatchObject({ code: "round-void", voided: { reason } });
     expect((await server.wallet.ledger(fault)).map((entry) => entry.moved)).toEqual(moved);
     expect(await player.play()).toMatchObject({ round: 2, coup: 1 });

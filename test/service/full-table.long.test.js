@@ -34,8 +34,9 @@ test.each(["transfer", "seamless"])(
       await Promise.all(seats.map((seat, at) => insist(seat, { round, bets: { player: 2500 + at } })));
       ({ last } = await seats[0].outcome(round));
     }
+    const keys = await ok(server.call("GET", "/.well-known/jwks.json"));
     for (const [at, seat] of seats.entries()) {
-      const { failure, records, beacon } = verify(await seat.transcript());
+      const { failure, records, beacon } = verify(await seat.transcript(), { keys });
       expect([failure, beacon, records.at(-1).reason]).toEqual([undefined, "stand-in", "cut-card"]);
       const receipts = records.filter(({ type }) => type === "receipt");
       expect(receipts.map(({ seat, bets }) => [seat, bets.player.stake])).toEqual(
