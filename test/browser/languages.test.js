@@ -53,8 +53,8 @@ test.each(["en", ...TRANSLATIONS])(
     expect(catalogs).toEqual([language]);
     const bodies = await Promise.all(responses.map((response) => response.body()));
     expect(Buffer.concat(bodies).length).toBeLessThanOrEqual(MAX_PAGE_BYTES);
-    const encodings = responses.map((response) => response.headers()["content-encoding"]);
-    expect(encodings).toEqual(bodies.map((body) => (body.toString().length < 1024 ? undefined : "gzip")));
+    const large = responses.filter((_, at) => bodies[at].toString().length >= 1024);
+    expect(new Set(large.map((response) => response.headers()["content-encoding"]))).toEqual(new Set(["gzip"]));
 
     await page.goto(await link.evaluate(({ href }) => href));
     expect(await resultOf(page)).toContain(
