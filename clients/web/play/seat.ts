@@ -102,7 +102,8 @@ export class Seat {
     if (phaseOf(this.#state) !== "open" || totalStake(bet.bets) === 0) return;
     const { table } = this;
     this.#actedAt = Date.now();
-    this.dispatch({ type: "sending", bet });
+    // Painting now would hold up the browser's answer that it is this tab's turn. `#hear` or the next tick shows it.
+    this.#state = update(this.#state, { type: "sending", bet }, table.clock.now());
     await this.#inTurn(async () => {
       if (table.view.kind === "private") return this.#send((options) => table.play(bet.bets, options));
       // A poll that was under way may have found a later round than the one that the player chose.
@@ -143,8 +144,8 @@ export class Seat {
     const { reported, sending } = this.#state;
     const news = { findings, clocksDiffer, unsaved };
     if (JSON.stringify(news) !== JSON.stringify(reported)) this.dispatch({ type: "reported", reported: news });
-    // Another tab has played since this one last looked, so the bet goes on a later round.
-    if (bet?.stage === "drafted" && sending && sending.round !== bet.round) this.dispatch({ type: "sending", bet });
+    // If another tab has played since this one last looked, the bet is on a later round.
+    if (bet?.stage === "drafted" && sending) this.dispatch({ type: "sending", bet });
   }
 
   /** Runs the call that carries the bet in `sending`. What became of that bet is the SDK's to say. */
