@@ -33,7 +33,8 @@ function newKey(): BeaconKey {
     secretKey: toHex(secretKey),
     publicKey: publicKey.toHex(),
     groupHash: toHex(randomBytes(32)),
-    genesisTime: Math.floor(Date.now() / 1000),
+    // A real chain has a past, so that a slow clock still names a round that exists.
+    genesisTime: Math.floor(Date.now() / 1000) - 86_400,
   };
 }
 
