@@ -8,7 +8,7 @@ import { connect, createServer as createTcpServer } from "node:net";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
-import { FUNCTION_BUILD } from "../scripts/build.mjs";
+import { functionBuild } from "../scripts/build-function.mjs";
 import { startServer, temporaryFolder } from "../test/support/server.js";
 import { backend, holding, ok } from "../test/support/sitting.js";
 
@@ -18,7 +18,7 @@ export const REAL = here("../dist/functions/player/index.mjs");
 /** Builds an entry point as the real functions are built. */
 export async function buildLike(entry, changes) {
   const outdir = temporaryFolder();
-  await build({ ...FUNCTION_BUILD, ...changes, entryPoints: { index: here(entry) }, outdir });
+  await build({ ...functionBuild(here(entry)), ...changes, outdir });
   return join(outdir, "index.mjs");
 }
 

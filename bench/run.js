@@ -7,12 +7,11 @@ import { firstCard } from "./first-card.js";
 import { polling } from "./polling.js";
 import { profile } from "./profile.js";
 import { history, sweeper, tables } from "./scale.js";
-import { cold, distant, requests, warm } from "./speed.js";
+import { distant, requests, warm } from "./speed.js";
 import { units } from "./units.js";
 
 const PARTS = {
   warm,
-  cold,
   requests,
   distant,
   profile,

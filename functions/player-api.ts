@@ -17,9 +17,6 @@ import type { App } from "./runtime/ports.ts";
 import { json } from "./runtime/reply.ts";
 import { isServiceStopped } from "./stops/service.ts";
 
-// For the entry point, which loads this module last.
-export { httpHandler } from "./runtime/http.ts";
-
 function build(app: App): Promise<Omit<Health, "status">> {
   return cached(app, RELEASE_FILE, Number.POSITIVE_INFINITY, async () => {
     const release: Release = JSON.parse(await readFile(new URL(RELEASE_FILE, import.meta.url), "utf8"));

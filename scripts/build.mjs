@@ -2,8 +2,9 @@ import { execFileSync } from "node:child_process";
 import { hash } from "node:crypto";
 import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
-import { fileURLToPath, pathToFileURL } from "node:url";
+import { pathToFileURL } from "node:url";
 import { build } from "esbuild";
+import { functionBuild } from "./build-function.mjs";
 import { buildWeb } from "./build-web.mjs";
 import { routeAddresses } from "./routes-plugin.mjs";
 import { bundledTimelock } from "./timelock-plugin.mjs";
@@ -29,29 +30,6 @@ const COMMAND_LINE = {
 
 /** These come in hundreds of small files, and finding them would take most of a command's time. */
 const BUNDLED_IN_COMMAND_LINE = /^(zod|@noble\/.+)$/;
-
-/** @type {import("esbuild").BuildOptions} */
-export const FUNCTION_BUILD = {
-  bundle: true,
-  // Keeps what is imported on demand, such as BLS, out of the cold start.
-  splitting: true,
-  minify: true,
-  define: { "import.meta.lean": "false" },
-  // Nothing links to the maps, so they are read only to log a fault.
-  sourcemap: "external",
-  sourcesContent: false,
-  format: "esm",
-  platform: "node",
-  target: "node20",
-  mainFields: ["module", "main"],
-  alias: {
-    "@aws-sdk/credential-provider-node": fileURLToPath(new URL("../functions/aws/credentials.ts", import.meta.url)),
-  },
-  // Only the SDK's browser build would load the first, and only a streaming call the second.
-  external: ["bowser", "@smithy/core/event-streams"],
-  outExtension: { ".js": ".mjs" },
-  banner: { js: 'import { createRequire } from "node:module"; const require = createRequire(import.meta.url);' },
-};
 
 /**
  * The SHA-256 of what `sha256sum` prints for a folder's files, in order of their names.
@@ -88,16 +66,13 @@ export async function buildAll(root) {
     build({
       ...forNode,
       entryPoints: COMMAND_LINE,
+      // The AWS SDK is bundled, so its warning that later releases need a newer Node does not apply.
+      define: { "process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED": '"true"' },
       chunkNames: "cli-[name]-[hash]",
       external: installed.filter((name) => !BUNDLED_IN_COMMAND_LINE.test(name)),
     }),
     ...FUNCTIONS.map((name) =>
-      build({
-        ...FUNCTION_BUILD,
-        absWorkingDir: root,
-        entryPoints: { index: `functions/handlers/${name}.ts` },
-        outdir: `dist/functions/${name}`,
-      }),
+      build({ ...functionBuild(`functions/handlers/${name}.ts`), outdir: `dist/functions/${name}` }),
     ),
     buildWeb(root),
   ]);

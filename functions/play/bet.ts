@@ -13,9 +13,9 @@ import { refuse, requireSameRequest } from "../runtime/failures.ts";
 import type { App } from "../runtime/ports.ts";
 import { json, problem, type Reply } from "../runtime/reply.ts";
 import { isServiceStopped } from "../stops/service.ts";
-import { stoppedBy } from "../stops/stops.ts";
+import { stoppedBy, stopsOn } from "../stops/stops.ts";
 import { finishOwed } from "../table/catch-up.ts";
-import { type Committed, commit, loadTable, type Table } from "../table/commit.ts";
+import { type Committed, commit, loadEntry, loadTable, type Table, tableAsOf } from "../table/commit.ts";
 import { pastRound, recall, recordsFor } from "../table/records.ts";
 import { bettingEntries } from "../table/search.ts";
 import { sendDebit } from "../wallet/calls.ts";
@@ -71,19 +71,21 @@ function requireFit({ dealing }: Terms, { clientSeed, seal, commitment }: BetReq
 async function bet({ app, who, event, body }: PlayerCall<"playRound" | "placeBets">): Promise<Reply> {
   const { session } = who;
   app.noted.round = body.round;
-  const [read, partner] = await Promise.all([
-    ownTable(app, who),
+  const ref = { partner: who.partner, id: who.table };
+  const [entry, partner] = await Promise.all([
+    loadEntry(app, ref),
     who.partner === DEMO_PARTNER ? undefined : loadPartner(app, who.partner),
-    // Read now, so that when its cache is stale the bet waits for no further read.
+    // The stops are read into the cache beside the table, so that the bet waits for no further read.
     isServiceStopped(app),
   ]);
+  const player = seatOf(entry.state, session)?.player;
+  const [read] = await Promise.all([tableAsOf(app, ref, entry), partner && stopsOn(app, partner, player)]);
   requireFit(read.terms, body);
 
   const before = await finishOwed(app, read, session);
-  const { state } = before.entry;
-  if (body.round < state.round) return answerToBet(app, before, session, body);
+  if (body.round < before.entry.state.round) return answerToBet(app, before, session, body);
 
-  const stopped = await stoppedBy(app, partner, before.terms.game.id, seatOf(state, session)?.player);
+  const stopped = await stoppedBy(app, partner, before.terms.game.id, player);
   const arrivedAt = event.requestContext.timeEpoch;
   const command = { type: "placeBet", ...body, session, arrivedAt, stopped } as const;
   await keepLeastTime(app, before, who, command);

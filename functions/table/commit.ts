@@ -34,15 +34,22 @@ export type Plan = (table: Table) => Promise<Command | undefined>;
 const RETRY = { firstMs: 10, longestMs: 120, giveUpMs: 5000 };
 const ABOUT_WALLET_CALLS: Command["type"][] = ["resendDebit", "beginRetry", "confirmPayments"];
 
-export async function findTable(ports: Ports, ref: TableRef): Promise<Table | undefined> {
-  const entry = await lastEntry(ports, ref);
-  if (!entry) return;
+export async function tableAsOf(ports: Ports, ref: TableRef, entry: Entry): Promise<Table> {
   const keyring = await loadKeyring(ports, ({ jwk }) => jwk.kid === entry.kid);
   return { ref, terms: await loadTerms(ports, entry.state.terms), keyring, entry };
 }
 
-export async function loadTable(ports: Ports, ref: TableRef, field = "id"): Promise<Table> {
-  return (await findTable(ports, ref)) ?? refuse("not-found", `There is no table ${ref.id}.`, field);
+export async function findTable(ports: Ports, ref: TableRef): Promise<Table | undefined> {
+  const entry = await lastEntry(ports, ref);
+  return entry && tableAsOf(ports, ref, entry);
+}
+
+export async function loadEntry(ports: Ports, ref: TableRef, field = "id"): Promise<Entry> {
+  return (await lastEntry(ports, ref)) ?? refuse("not-found", `There is no table ${ref.id}.`, field);
+}
+
+export async function loadTable(ports: Ports, ref: TableRef, field?: string): Promise<Table> {
+  return tableAsOf(ports, ref, await loadEntry(ports, ref, field));
 }
 
 export function isFrozen({ storeId }: Ports, { entry }: Table): boolean {
