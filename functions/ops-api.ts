@@ -43,7 +43,7 @@ async function run(app: App, { command, ...input }: OpsEvent, readOnly: boolean)
   if ("error" in parsed) refuse("invalid-request", parsed.error.detail, parsed.error.field);
   const { by = "unnamed", reason } = parsed.value as { by?: string; reason?: string };
   // The log keeps what ops did. A partner's URLs stay out, in case a path is a secret.
-  const hidden = { walletUrl: undefined, eventsUrl: undefined, reason: withoutSecrets("reason", reason) };
+  const hidden = { walletUrl: undefined, eventsUrl: undefined, ...withoutSecrets({ reason }) };
   Object.assign(app.noted, { command, input: { ...parsed.value, ...hidden } });
   // A store's first partner may come before the dispatcher's first run.
   await (command === "createPartner" ? saveStoreId(app) : identifyStore(app));

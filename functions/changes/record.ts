@@ -30,9 +30,12 @@ function shortUrl(text: string): string {
 }
 
 /** A reason is free text, into which someone may paste what it is about. */
-export function withoutSecrets(field: string, value: unknown): unknown {
-  if (typeof value !== "string" || !/^reason$|Url$/.test(field)) return value;
-  return value.replace(/https?:\/\/\S+/gi, shortUrl).replace(/(fsk|whsec)_\S+/g, "[secret]");
+export function withoutSecrets<Value extends object>(value: Value): Value {
+  const hide = (field: string, text: unknown): unknown =>
+    typeof text === "string" && /^reason$|Url$/.test(field)
+      ? text.replace(/https?:\/\/\S+/gi, shortUrl).replace(/(fsk|whsec)_\S+/g, "[secret]")
+      : text;
+  return JSON.parse(JSON.stringify(value, hide));
 }
 
 /** Only the fields that differ, with null where one side has none. */
@@ -59,7 +62,7 @@ export async function recorded<Result>(
   const requestId = String(app.noted.requestId ?? app.noted.awsRequestId);
   const write = (step: "begun" | "ended", after: Values): Promise<boolean> => {
     const change = { time, ...app.author, ...subject, ...differences(before, after), requestId };
-    const data = JSON.parse(JSON.stringify(change, withoutSecrets));
+    const data = withoutSecrets(change);
     // The key is ours alone, so an item that is already there is this very write, retried.
     return app.items.put({ pk: keyOf(subject.partner), sk: `${key}#${step}`, data }, "absent");
   };

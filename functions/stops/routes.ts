@@ -11,5 +11,5 @@ export async function setStop({ app, who, body }: PartnerCall<"setStop">): Partn
 
 export async function listStops({ app, who, query }: PartnerCall<"listStops">): PartnerReply<"listStops"> {
   const page = await pageOfStops(app, who, query.cursor);
-  return json(who.key.role === "read" ? JSON.parse(JSON.stringify(page, withoutSecrets)) : page);
+  return json(who.key.role === "read" ? withoutSecrets(page) : page);
 }

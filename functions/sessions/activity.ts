@@ -2,11 +2,12 @@
 import type { Activity } from "../../shared/contract/partner-answers.ts";
 import { totalStake } from "../../shared/rules/settle.ts";
 import type { TableRef } from "../../shared/table/state.ts";
-import type { PartnerCall } from "../partners/auth.ts";
+import type { PartnerCall, PartnerReply } from "../partners/auth.ts";
+import { paymentReport } from "../round-lookup/report.ts";
 import { fromCursor, toCursor } from "../runtime/paging.ts";
+import { json } from "../runtime/reply.ts";
 import { findTable, type Table } from "../table/commit.ts";
 import { listed } from "../table/register.ts";
-import { paymentReport } from "./round-report.ts";
 
 const TABLES_A_PAGE = 50;
 
@@ -31,7 +32,7 @@ export async function liveTables({
   return { tables: tables.filter((table) => table !== undefined), cursor: toCursor(next) };
 }
 
-export function activityAt({ ref, terms, entry: { state } }: Table): Omit<Activity, "cursor"> {
+function activityAt({ ref, terms, entry: { state } }: Table): Omit<Activity, "cursor"> {
   const at = { table: ref.id, currency: terms.currency };
   return {
     seated: state.seats.map(({ session, player, balance, wager }) => {
@@ -42,4 +43,10 @@ export function activityAt({ ref, terms, entry: { state } }: Table): Omit<Activi
       return { ...at, session: payment.session, player: payment.player, ...paymentReport(payment, "pending") };
     }),
   };
+}
+
+export async function getActivity(call: PartnerCall<"getActivity">): PartnerReply<"getActivity"> {
+  const { tables, cursor } = await liveTables(call);
+  const all = tables.map(activityAt);
+  return json({ seated: all.flatMap(({ seated }) => seated), owed: all.flatMap(({ owed }) => owed), cursor });
 }

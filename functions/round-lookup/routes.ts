@@ -12,8 +12,7 @@ import { finishOwed } from "../table/catch-up.ts";
 import { findTable, type Table } from "../table/commit.ts";
 import { roundIdOf } from "../table/records.ts";
 import { bettingEntries, roundOfEntry } from "../table/search.ts";
-import { activityAt, liveTables } from "./activity.ts";
-import { reportOn, type SeatRound } from "./round-report.ts";
+import { reportOn, type SeatRound } from "./report.ts";
 
 const ROUND_ID = /^(.+)-(\d{1,10})-[0-9a-f]{16}$/;
 /** The table's nonce, the number of the entry that placed the bet, and the call. */
@@ -70,10 +69,4 @@ export async function findRound({
   const ids = report ? [report.roundId, ...report.payments.map(({ transactionId }) => transactionId)] : [];
   if (!report || !ids.includes(id)) refuse("not-found", `No round has ${id} as its roundId or transaction id.`, "id");
   return json(report);
-}
-
-export async function getActivity(call: PartnerCall<"getActivity">): PartnerReply<"getActivity"> {
-  const { tables, cursor } = await liveTables(call);
-  const all = tables.map(activityAt);
-  return json({ seated: all.flatMap(({ seated }) => seated), owed: all.flatMap(({ owed }) => owed), cursor });
 }
