@@ -47,8 +47,6 @@ export async function lambda(
   if (!/^[A-Za-z][A-Za-z0-9-]{0,59}$/.test(stack))
     throw new InputError(`--stack must be a stack's name, not "${stack}".`);
   const FunctionName = stack + OPS_SUFFIXES[name];
-  // The SDK is bundled, so its warning that later releases need a newer Node does not apply.
-  process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED = "true";
   // Both clients share one provider, since an MFA code can be used only once.
   const credentials = defaultProvider({ mfaCodeProvider: askForCode });
   const reader = new LambdaClient({ region, credentials });
