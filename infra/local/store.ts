@@ -7,6 +7,8 @@ import {
   DescribeTableCommand,
   DynamoDBClient,
   type KeySchemaElement,
+  ResourceNotFoundException,
+  type TableDescription,
 } from "@aws-sdk/client-dynamodb";
 import { isLoopback } from "../../shared/address.ts";
 import { STORE_SCHEMA } from "../../shared/contract/storage.ts";
@@ -53,15 +55,22 @@ export async function ensureTable(endpoint: string, TableName: string): Promise<
     defaultsMode: "standard",
   });
   const abortSignal = AbortSignal.timeout(STORE_TIMEOUT_MS);
-  const failed = ({ name, message }: Error): undefined => {
-    if (name === "ResourceNotFoundException" || name === "ResourceInUseException") return;
-    throw new InputError(`No DynamoDB-protocol server answers at ${endpoint} for table ${TableName}: ${message}`);
+  const wrongServer = (why: string): never => {
+    throw new InputError(`No DynamoDB-protocol server answers at ${endpoint}: ${why}`);
+  };
+  const describe = async (): Promise<TableDescription | undefined> => {
+    try {
+      return (await client.send(new DescribeTableCommand({ TableName }), { abortSignal })).Table;
+    } catch (error) {
+      if (!(error instanceof ResourceNotFoundException)) throw error;
+      const create = new CreateTableCommand({ TableName, ...TABLE_DEFINITION });
+      return (await client.send(create, { abortSignal })).TableDescription;
+    }
   };
   for (; ; await sleep(10)) {
-    const { Table } = (await client.send(new DescribeTableCommand({ TableName }), { abortSignal }).catch(failed)) ?? {};
-    if (!Table)
-      await client.send(new CreateTableCommand({ TableName, ...TABLE_DEFINITION }), { abortSignal }).catch(failed);
-    if (Table?.TableStatus !== "ACTIVE") continue;
+    const Table =
+      (await describe().catch(({ message }) => wrongServer(message))) ?? wrongServer("It described no table.");
+    if (Table.TableStatus !== "ACTIVE") continue;
     const [found, needed] = [Table.KeySchema, KEYS].map((keys) => keys?.map((key) => key.AttributeName).join(", "));
     if (found === needed) return client.destroy();
     throw new InputError(`Table ${TableName} at ${endpoint} has the keys ${found}, and Fairshoe needs ${needed}.`);
