@@ -1,76 +1,73 @@
 // Mutation testing. Stryker is large, so it is installed into .tools on first use.
-// Arguments go to `stryker run` for the core, as in `--mutate shared/rules/settle.ts`, unless the first is a part's name.
+// Name one part to score only that. Other arguments go to `stryker run`, as in `rules --mutate shared/rules/settle.ts`.
 import { execSync, spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
-const STRYKER_VERSION = "9.6.1";
+const STRYKER = "@stryker-mutator/core@9.6.1";
 const TARGET_PERCENT = 95;
-const FOLDERS = ["shared/rules", "shared/fairness", "shared/table", "functions"];
 const PARTS = {
-  core: { mutate: ["shared/{rules,fairness,table}/**/*.ts"], tests: "test/{rules,fairness,table}/*.test.js" },
+  rules: { mutate: ["shared/rules/*.ts"], tests: ["test/rules"] },
+  fairness: { mutate: ["shared/fairness/**/*.ts"], tests: ["test/fairness"] },
+  table: { mutate: ["shared/table/*.ts"], tests: ["test/table"] },
   money: {
     mutate: [
       "functions/table/{commit,catch-up}.ts",
       "functions/wallet/*.ts",
       "functions/{play/bet,sessions/transfers}.ts",
     ],
-    tests: "test/money/*.test.js",
+    tests: ["test/money"],
   },
 };
 
-const given = process.argv.slice(2);
-const parts = given.length === 0 ? Object.keys(PARTS) : [given[0] in PARTS ? given.shift() : "core"];
+const [part, ...options] = process.argv.slice(2);
+if (part && !(part in PARTS)) {
+  console.error(`There is no part "${part}". The parts are ${Object.keys(PARTS).join(", ")}.`);
+  process.exit(2);
+}
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const tools = join(root, ".tools/stryker");
-const installed = join(tools, "node_modules/@stryker-mutator");
+const stryker = join(tools, "node_modules/@stryker-mutator/core/bin/stryker.js");
 
-if (!existsSync(join(installed, "vitest-runner"))) {
+if (!existsSync(stryker)) {
   mkdirSync(tools, { recursive: true });
   writeFileSync(join(tools, "package.json"), '{"private":true}');
-  const packages = ["core", "vitest-runner"].map((name) => `@stryker-mutator/${name}@${STRYKER_VERSION}`);
-  // The runner's peer is the checkout's own vitest.
-  execSync(`npm install --ignore-scripts --legacy-peer-deps ${packages.join(" ")}`, { cwd: tools, stdio: "inherit" });
+  execSync(`npm install --ignore-scripts ${STRYKER}`, { cwd: tools, stdio: "inherit" });
 }
 
-const files = [];
-for (const name of parts) {
+for (const name of part ? [part] : Object.keys(PARTS)) {
   const { mutate, tests } = PARTS[name];
   const [config, report] = [join(tools, `${name}.json`), join(root, "reports/mutation", name)];
   writeFileSync(
     config,
     JSON.stringify({
       mutate,
-      testRunner: "vitest",
-      vitest: { configFile: "scripts/mutation.vitest.mjs" },
+      plugins: ["./scripts/mutation-runner.mjs"],
+      testRunner: "loaded",
       ignorePatterns: ["/.tools", "/.fairshoe", "/cdk.out", "/dist", "/docs", "/reports"],
       // Stryker reads a tsconfig through TypeScript's JavaScript API, which TypeScript 7 lacks.
       tsconfigFile: "none",
-      timeoutMS: 20_000,
-      dryRunTimeoutMinutes: 30,
+      disableTypeChecks: false,
       reporters: ["progress-append-only", "html", "json"],
       htmlReporter: { fileName: `${report}.html` },
       jsonReporter: { fileName: `${report}.json` },
       incrementalFile: `${report}.incremental.json`,
     }),
   );
-  const stryker = [join(installed, "core/bin/stryker.js"), "run", config, ...given];
-  const env = { ...process.env, FAIRSHOE_MUTATION_TESTS: tests };
-  if (spawnSync(process.execPath, stryker, { cwd: root, env, stdio: "inherit" }).status !== 0) process.exit(2);
-  files.push(...Object.entries(JSON.parse(readFileSync(`${report}.json`, "utf8")).files));
-}
+  const env = { ...process.env, FAIRSHOE_MUTATION_TESTS: tests.join() };
+  const run = spawnSync(process.execPath, [stryker, "run", config, ...options], { cwd: root, env, stdio: "inherit" });
+  if (run.status !== 0) process.exit(2);
 
-for (const folder of FOLDERS) {
-  const mutants = files.flatMap(([path, file]) => (path.startsWith(folder) ? file.mutants : []));
-  if (mutants.length === 0) continue;
-  /** @type {(...statuses: string[]) => number} */
-  const count = (...statuses) => mutants.filter(({ status }) => statuses.includes(status)).length;
-  const [caught, missed] = [count("Killed", "Timeout"), count("Survived", "NoCoverage")];
-  const percent = (100 * caught) / (caught + missed);
+  const { files } = JSON.parse(readFileSync(`${report}.json`, "utf8"));
+  const mutants = Object.values(files).flatMap((file) => file.mutants);
+  /** @type {(wanted: string) => number} */
+  const count = (wanted) => mutants.filter(({ status }) => status === wanted).length;
+  const caught = count("Killed") + count("Timeout");
+  const percent = (100 * caught) / mutants.length;
   console.log(
-    `${folder}: ${caught} of ${caught + missed} caught (${count("Timeout")} by timeout), ${percent.toFixed(1)}%`,
+    `${name}: ${caught} of ${mutants.length} caught (${count("Timeout")} by timeout), ${percent.toFixed(1)}%`,
   );
   if (percent < TARGET_PERCENT) process.exitCode = 1;
 }
