@@ -1,9 +1,12 @@
 // What the verifier makes of the things that a player's device kept beside the house's records.
+
+import { createHmac } from "node:crypto";
 import { describe, expect, it } from "vitest";
+import { sealHash } from "../../shared/fairness/seal.ts";
 import { InputError } from "../../shared/input-error.ts";
-import { House, savedRound, savedTranscript } from "../support/house.js";
+import { House, quickCrypto, savedRound, savedTranscript } from "../support/house.js";
 import { check, jwsOf } from "../support/verifying.js";
-import { HEX, shared, withVoid } from "./cases.js";
+import { HEX, shared, sharedVoid, voidedByOps, withVoid } from "./cases.js";
 import { SEEDS, sealedShoe } from "./cases-v2.js";
 
 const refused = (offer, request, refusal = "request-conflict") => ({
@@ -138,6 +141,44 @@ describe("a sealed bet that the player held", () => {
       record: 2,
     });
     expect(check(savedTranscript([offer, accepted, receipt, ...rest]), { held: [held] }).provedRounds).toEqual([1]);
+  });
+});
+
+it("a seed that was made from the player's words is held to them", () => {
+  const [offer, accepted] = sealedShoe();
+  const opening = createHmac("sha256", Buffer.from(HEX, "hex")).update("my cat").digest("hex");
+  const seal = { ...accepted.seal, hash: sealHash(quickCrypto, offer, opening) };
+  const held = { offer: jwsOf(offer), request: { round: 1, bets: accepted.bets, seal }, opening };
+  const from = (words) =>
+    check(jwsOf({ ...accepted, seal }), { held: [{ ...held, seedFrom: { random: HEX, words } }] });
+  expect(from("my cat").findings[0]).toMatchObject({ code: "own-words", round: 1, words: "my cat" });
+  expect(from("my dog").failure).toMatchObject({
+    code: "held",
+    field: "held.seedFrom",
+    message: "The seed that the player held was not made from the words beside it.",
+  });
+});
+
+it("a round that another device played is told with what it staked and returned", () => {
+  const noting = (run, round) => about(run, { code: "other-round", round });
+  expect(noting(withVoid(), 1)).toMatchObject([{ code: "other-round", round: 1, staked: 100, returned: 100 }]);
+  expect(noting(withVoid(), 2)).toMatchObject([{ code: "other-round", round: 2, staked: 100, returned: 0 }]);
+  expect(noting(voidedByOps(), 1)).toMatchObject([{ staked: 100, returned: 100 }]);
+  expect(noting(withVoid(), 3)).toEqual([]);
+});
+
+describe("a refused bet at a shared table", () => {
+  it("is an open question, unless the device knows that the beacon was out", () => {
+    const run = new House({ sessions: ["ann"] }).shoe();
+    expect(about(run, refused(run[0]))).toMatchObject([{ code: "unanswered", status: "open", informed: false }]);
+    expect(about(run, { ...refused(run[0]), informed: true })).toMatchObject([{ status: "warning", informed: true }]);
+  });
+
+  it("adds nothing to the void that the house signed for it", () => {
+    const run = sharedVoid();
+    expect(about(run, refused(run[0], {}, "round-void"))).toEqual([]);
+    expect(about(run, refused(run[0], {}, "stopped"))).toMatchObject([{ code: "unanswered", wouldHaveReturned: 200 }]);
+    expect(about(run.slice(0, 1), refused(run[0], {}, "round-void"))).toMatchObject([{ code: "unanswered" }]);
   });
 });
 

@@ -122,7 +122,9 @@ function describeBlame({ signer, failure: { code, field, message, proof } }: Fai
 export function describeFailure(verdict: Failed): string {
   const { failure } = verdict;
   if (failure.code === "no-keys") return failure.message;
-  return `${printable(describeFault(failure))} ${describeBlame(verdict)}`.trim();
+  // A schema's complaint has no full stop.
+  const fault = printable(describeFault(failure)).replace(/\.?$/, ".");
+  return `${fault} ${describeBlame(verdict)}`.trim();
 }
 
 /** Each void, and each acceptance whose result is not among the records. */
