@@ -62,6 +62,6 @@ export function pileOf(remaining: Remaining): Pile {
 
 export function remainingIn({ kinds, left }: Pile): Remaining {
   const counts = DECK.map(() => 0);
-  for (let at = 0; at < left; at++) (counts[kinds[at] as number] as number)++;
+  for (let at = 0; at < left; at++) (counts[kinds[at] as number] as number) += 1;
   return remainingOf(counts);
 }

@@ -24,7 +24,6 @@ function withoutHeader(text: string): string {
   const headed = new Set(names.map(winnerNamed));
   if (rows.length === 0 || names.length < 2 || headed.has(undefined) || headed.size < names.length) return text;
   const inOwnColumn = (row: string[]): boolean =>
-    row.filter(Boolean).length === 1 &&
     row.every((cell, at) => !cell || winnerNamed(cell) === winnerNamed(first[at] ?? ""));
   const isByColumn = rows.every((row) => row.length > 1 && row.filter(Boolean).length === 1);
   if (isByColumn && rows.every(inOwnColumn)) return rows.flat().join(" ");

@@ -1,11 +1,12 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { BET_NAMES, betOf, rulesText } from "../../shared/rules/bets.ts";
+import { NeedsUpgrade } from "../../shared/input-error.ts";
+import { BET_NAMES, betOf, pairsOf, rulesText } from "../../shared/rules/bets.ts";
 import { BUILT_IN_GAMES, PUNTO_BANCO } from "../../shared/rules/built-in-games.ts";
 import { DECK } from "../../shared/rules/cards.ts";
 import { playCoup } from "../../shared/rules/drawing.ts";
 import { faultInStakes, gameIn, openBets } from "../../shared/rules/games.ts";
-import { formatAmount, MAX_BETTING_BALANCE, MAX_STAKE, parseAmount } from "../../shared/rules/money.ts";
+import { formatAmount, formatMoney, MAX_BETTING_BALANCE, MAX_STAKE, parseAmount } from "../../shared/rules/money.ts";
 import { settle, stakesOf, totalOf, totalStake } from "../../shared/rules/settle.ts";
 import { coupOf } from "../support/coups.js";
 
@@ -38,6 +39,18 @@ describe("settlement", () => {
     const ranks = [..."3456789"];
     expect(ranks.map((rank) => returned("playerMargin", `K K K K ${rank} K`))).toEqual([0, 2, 3, 5, 7, 11, 31]);
     expect(ranks.map((rank) => returned("bankerMargin", `K K K K K ${rank}`))).toEqual([0, 2, 3, 5, 7, 11, 31]);
+    expect(returned("playerMargin", "7 2 K K A")).toBe(2);
+    expect(returned("playerMargin", "8 9 K K")).toBe(0);
+  });
+
+  it("tells a pair of one rank from a pair of one card", () => {
+    expect(pairsOf(coupOf("4C 4D 4H 4D"))).toEqual({ player: "rank", banker: "suited" });
+  });
+
+  it("needs an upgrade for a bet that it does not know, and quotes only the start of its name", () => {
+    const settling = () => settle(PUNTO_BANCO, { banker: 1, ["x".repeat(99)]: 1 }, coupOf("8 8 K K"));
+    expect(settling).toThrow(NeedsUpgrade);
+    expect(settling).toThrow(`There is a bet called "${"x".repeat(40)}"`);
   });
 
   it("finds no suited pair in cards without suits", () => {
@@ -175,6 +188,11 @@ describe("amounts", () => {
     expect([" 8.2 ", "8"].map((text) => parseAmount(text, { decimals: 2 }))).toEqual([820, 800]);
     expect(formatAmount(-5, { decimals: 2 })).toBe("-0.05");
     expect(formatAmount(10n ** 18n + 1n, { decimals: 2 })).toBe("10000000000000000.01");
+  });
+
+  it("are followed by the currency's label, or else its code", () => {
+    expect(formatMoney(820, { code: "USD", decimals: 2 })).toBe("8.20 USD");
+    expect(formatMoney(820, { code: "BTC", decimals: 2, label: "mBTC" })).toBe("8.20 mBTC");
   });
 
   it.each(["8.201", "-1", "1e3", "8,20", "", ".5", "8.", "90071992547409.92"])("%j is no exact amount", (text) => {

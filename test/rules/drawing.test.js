@@ -1,6 +1,15 @@
 import { describe, expect, it } from "vitest";
 import { stepsOf } from "../../shared/rules/calls.ts";
-import { cardsLeft, cardValue, countsOf, DECK, fullShoe, remainingOf } from "../../shared/rules/cards.ts";
+import {
+  cardsLeft,
+  cardValue,
+  countsOf,
+  DECK,
+  fullShoe,
+  pileOf,
+  remainingIn,
+  remainingOf,
+} from "../../shared/rules/cards.ts";
 import { inDealOrder, playCoup } from "../../shared/rules/drawing.ts";
 import { parseCards } from "../../shared/rules/parse-cards.ts";
 import { coupOf } from "../support/coups.js";
@@ -22,6 +31,12 @@ describe("cards", () => {
     expect(cardsLeft(fullShoe(6))).toBe(312);
     expect(countsOf("0817")).toEqual([0, 8, 1, 7]);
     expect(remainingOf([0, 8, 1, 7])).toBe("0817");
+  });
+
+  it("are laid out in that order, and counted again up to those that are left", () => {
+    const pile = pileOf("2013".padEnd(52, "0"));
+    expect(pile).toEqual({ kinds: Uint8Array.of(0, 0, 2, 3, 3, 3), left: 6 });
+    expect(remainingIn({ ...pile, left: 4 })).toBe("2011".padEnd(52, "0"));
   });
 
   it("read alike however they are typed", () => {

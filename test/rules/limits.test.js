@@ -17,6 +17,12 @@ describe("scaled limits", () => {
     });
   });
 
+  it("give Player and Banker the partner's range, even where the game's own differ", () => {
+    const limits = { player: { min: 10, max: 100 }, banker: { min: 20, max: 50 }, tie: { min: 10, max: 10 } };
+    const range = { min: 30, max: 1000 };
+    expect(scaleLimits(limits, range)).toEqual({ player: range, banker: range, tie: { min: 30, max: 100 } });
+  });
+
   it("leave out a bet that would be under one unit, and lower a minimum that would pass its maximum", () => {
     const narrow = { min: 50, max: 99 };
     expect(scaleLimits(PUNTO_BANCO.limits, narrow)).toEqual({
@@ -60,6 +66,12 @@ it.each([
   expect(faultInSet({ game: PUNTO_BANCO, opposingBets }, stakes)?.rule).toBe(rule);
 });
 
+it("opposing bets are refused in words", () => {
+  expect(faultInSet({ game: PUNTO_BANCO, opposingBets: false }, { player: 1, banker: 1 }).detail).toBe(
+    "This table takes Player or Banker, and not both in one round.",
+  );
+});
+
 describe("the best return", () => {
   it.each([
     [{ banker: 1000 }, 1950],
@@ -73,6 +85,9 @@ describe("the best return", () => {
   it("may equal maxReturn, and not pass it", () => {
     const table = { game: PUNTO_BANCO, maxReturn: 2000 };
     expect(faultInSet(table, { player: 1000, banker: 1000 })).toBeUndefined();
-    expect(faultInSet(table, { player: 1001 })).toMatchObject({ rule: "maxReturn" });
+    expect(faultInSet(table, { player: 1001 })).toEqual({
+      rule: "maxReturn",
+      detail: "These bets could return 2002, and the table's maxReturn is 2000.",
+    });
   });
 });

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { roadsOf } from "../../shared/rules/roads.ts";
+import { RESULT_LETTERS, roadsOf } from "../../shared/rules/roads.ts";
 import { coupOf } from "../support/coups.js";
 
 const cells = (road) => road.map(({ column, row }) => `${column},${row}`).join(" ");
@@ -69,6 +69,15 @@ describe("the roads", () => {
         expect(new Set(road.map((cell) => cells([cell]))).size).toBe(road.length);
     });
     fc.assert(property, { seed: 1, numRuns: 40, endOnFailure: true });
+  });
+
+  it("read the letters that a table writes", () => {
+    expect(RESULT_LETTERS).toEqual({ player: "P", banker: "B", tie: "T" });
+  });
+
+  it("mark only the coups that are given", () => {
+    const { bigRoad } = roadsOf("BP", [coupOf("3H 9C 3S KD")]);
+    expect(bigRoad.map(({ marks }) => marks)).toEqual([["playerPair", "natural"], []]);
   });
 
   it("read results as typed, and name a wrong one", () => {
