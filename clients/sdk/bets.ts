@@ -90,6 +90,7 @@ export class Bets {
     // Another tab may have played since this one last looked.
     if (!tracker.chain.isAt(tracker.view)) await tracker.refresh();
     await this.concludeShared();
+    demands.signal?.throwIfAborted();
     const [open] = journal.saved.open;
     if (open)
       throw new PendingBetError(`The bet on round ${open.held.request.round} has no result yet. Call resume() first.`);

@@ -53,6 +53,8 @@ export interface TableState {
   readonly warnings: readonly Finding[];
   /** The evidence of the latest answers that failed a check, each a file for a verifier. */
   readonly failures: readonly object[];
+  /** The last balance that the house stated to this device. The view has none once the seat is left. */
+  readonly lastBalance: number | undefined;
   readonly typedSeed: string;
   /** A shared bet now needs `allowUntimedBets`. */
   readonly clocksDiffer: boolean;
@@ -100,6 +102,7 @@ export function stateOf(
     findings,
     warnings: findings.filter(({ status }) => status === "warning"),
     failures: saved.failures,
+    lastBalance: saved.balance,
     typedSeed: saved.typedSeed,
   };
   for (const part of Object.values(state)) Object.freeze(part);

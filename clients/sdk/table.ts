@@ -54,6 +54,8 @@ export interface TableOptions extends TransportOptions, StorageOptions {
 export interface PlayOptions extends Pick<TableOptions, "allowUntimedBets"> {
   /** Gets the round's cards and returns. At a sealed table that is one round trip before the receipt. */
   onCards?: OnCards | undefined;
+  /** Withdraws a bet that is still waiting for its turn. Once it is drafted, it goes on to its end. */
+  signal?: AbortSignal | undefined;
 }
 
 export interface FollowOptions {
@@ -258,7 +260,9 @@ export class Table {
         await this.refresh();
         return this.#outcome((await this.bet(bets, options)).round);
       }
-      const playing = this.#inTurn(async () => this.#bets.play(await this.#hold(bets, "private"), true, onCards));
+      const playing = this.#inTurn(async () =>
+        this.#bets.play(await this.#hold(bets, "private", options), true, onCards),
+      );
       const round = await playing.finally(() => this.prepare());
       if (!round) throw new FairshoeError("The bet's lock ran out before it could be sent, so it was not placed.");
       return round;
@@ -266,7 +270,7 @@ export class Table {
   }
 
   /** Bets on the round that `view` shows at a shared table. `follow()` brings the result. */
-  bet(bets: Stakes, options: Pick<TableOptions, "allowUntimedBets"> = {}): Promise<Checked<Acceptance>> {
+  bet(bets: Stakes, options: Omit<PlayOptions, "onCards"> = {}): Promise<Checked<Acceptance>> {
     return this.#inTurn(
       async () =>
         (await this.#bets.repeated(bets)) ?? this.#bets.acceptShared(await this.#hold(bets, "shared", options), true),
@@ -388,9 +392,10 @@ export class Table {
     return this.view;
   }
 
-  #hold(bets: Stakes, kind: TableView["kind"], { allowUntimedBets }: PlayOptions = {}): Promise<Bet> {
+  #hold(bets: Stakes, kind: TableView["kind"], { allowUntimedBets, signal }: PlayOptions): Promise<Bet> {
     return this.#bets.hold(bets, kind, {
       ...this.#demands,
+      signal,
       allowUntimedBets: allowUntimedBets ?? this.#demands.allowUntimedBets,
     });
   }

@@ -11,6 +11,8 @@ export interface TransportOptions {
   /** For each try. Default 15,000. */
   timeoutMs?: number | undefined;
   fetch?: typeof fetch | undefined;
+  /** Sends a `too-soon` bet again once its pause is over. With false it is refused at once. Default true. */
+  waitOutPause?: boolean | undefined;
   /** Called when the token has expired. Ask your backend to put the session again, and return the new token. */
   renewToken?: (() => string | Promise<string>) | undefined;
 }
@@ -80,7 +82,7 @@ export class Transport {
 
   /** Sends until the service gives an answer that a retry would not change. */
   async send(name: RouteName, call: Call = {}): Promise<Reply> {
-    let { retries = 4, renewToken } = this.#options;
+    let { retries = 4, renewToken, waitOutPause = true } = this.#options;
     let retried = call.wasSent ?? false;
     const isTooLate = (): boolean => Date.now() >= (call.retryUntil ?? Infinity);
     for (let backoffMs = FIRST_BACKOFF_MS; ; backoffMs = Math.min(backoffMs * 2, LONGEST_WAIT_MS)) {
@@ -88,9 +90,11 @@ export class Transport {
         return await this.#sendOnce(name, call);
       } catch (error) {
         if (error instanceof RequestError) error.retried = retried;
+        const code = error instanceof ApiError && error.code;
         // The wallet has failed for several rounds by then, and a player should hear of that at once.
-        if (error instanceof ApiError && error.code === "payments-pending") throw error;
-        if (renewToken && error instanceof ApiError && error.code === "token-expired") {
+        if (code === "payments-pending") throw error;
+        if (code === "too-soon" && !waitOutPause) throw error;
+        if (renewToken && code === "token-expired") {
           this.token = await renewToken();
           renewToken = undefined;
           if (isTooLate()) throw error;

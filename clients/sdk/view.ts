@@ -68,6 +68,7 @@ export function checkView(view: TableView, payload: PayloadOf<"offer">, coups: P
 export interface Demands {
   dealing?: Dealing | readonly Dealing[] | undefined;
   allowUntimedBets?: boolean | undefined;
+  signal?: AbortSignal | undefined;
   allowStandInBeacon: boolean;
   allowShortLock: boolean;
 }

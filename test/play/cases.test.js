@@ -6,6 +6,7 @@ vi.mock("../../shared/fairness/bls.ts", () => import("../faults/outside.js"));
 
 const seamless = { wallet: "seamless" };
 const shared = { shared: true };
+const squeezing = { onOpen: (seat) => seat.dispatch({ type: "squeeze", on: true }) };
 const TOKEN_MS = 120_000;
 const story = (name, tell, options) => test(name, () => atCasino(tell, options));
 const bets = (tab) => tab.requests.filter((request) => /^POST .*(rounds|bets)$/.test(request));
@@ -83,8 +84,8 @@ describe("the balance", () => {
   });
 
   story("that runs out leads to the cashier, until money comes", async ({ seat, until }) => {
-    const player = await seat();
-    const tab = await player.open({ page: { cashierUrl: "https://casino.invalid/cashier" } });
+    const player = await seat({ cashierUrl: "https://casino.invalid/cashier" });
+    const tab = await player.open();
     await player.transfer("cash-out", FUNDS - 100);
     await until(() => tab.text("prompt") === "Your balance is too low");
     expect(tab.notices()[1]).toContain("999.00 USD was taken off");
@@ -211,10 +212,9 @@ describe("at a shared table", () => {
   });
 
   story("only the seat that turns a hand squeezes it, and no one waits for that", async (casino) => {
-    const memory = { squeeze: true };
-    const banker = await (await casino.seat(shared)).open({ memory });
-    const punter = await (await casino.seat(shared)).open({ memory });
-    const other = await (await casino.seat(shared)).open({ memory });
+    const banker = await (await casino.seat(shared)).open(squeezing);
+    const punter = await (await casino.seat(shared)).open(squeezing);
+    const other = await (await casino.seat(shared)).open(squeezing);
     const down = (tab) =>
       ["player", "banker"].map((side) => tab.screen().cloth[side].cards.filter((card) => card.faceDown).length);
     await punter.bet("player");
@@ -299,11 +299,13 @@ story("two tabs that deal at once each get their own round, and no warning", asy
 });
 
 story("a closed session gives its reason and a way on", async ({ seat, until }) => {
-  const player = await seat();
-  const tab = await player.open({ page: { lobbyUrl: "https://casino.invalid/" } });
+  const player = await seat({ lobbyUrl: "https://casino.invalid/" });
+  const tab = await player.open();
   await player.close();
   await until(() => tab.text("prompt") === "This table has closed");
   expect(tab.offers()).toEqual(["history", "lobby"]);
+  for (const one of [tab, await tab.reload()])
+    expect([one.text("balance-label"), one.text("balance")]).toEqual(["Last balance", "1,000.00 USD"]);
   expect(tab.screen().spots.filter(({ enabled }) => enabled)).toEqual([]);
 });
 
@@ -330,7 +332,7 @@ describe("safer play", () => {
   });
 
   story("with no skipping, nothing brings the result sooner", async ({ seat, until, clock }) => {
-    const tab = await (await seat()).open({ page: { safeguards: { noSkip: true } } });
+    const tab = await (await seat({ safeguards: { noSkip: true } })).open();
     await tab.bet("banker");
     const start = clock.now;
     expect(tab.screen().enabled.deal).toBe(false);
@@ -339,7 +341,7 @@ describe("safer play", () => {
   });
 
   story("a reality check stops play until it is answered, also after a reload", async ({ seat, wait }) => {
-    let tab = await (await seat()).open({ page: { safeguards: { realityCheckMinutes: 1 } } });
+    let tab = await (await seat({ safeguards: { realityCheckMinutes: 1 } })).open();
     tab.edit({ add: "banker" });
     await wait(60_000);
     await tab.bet();
@@ -362,7 +364,7 @@ describe("safer play", () => {
 });
 
 story("the squeeze holds back the totals, the balance and the roads, and changes no card", async ({ seat, wait }) => {
-  const tab = await (await seat()).open({ memory: { squeeze: true } });
+  const tab = await (await seat()).open(squeezing);
   await tab.bet("banker");
   await wait(60_000);
   const { cloth, facts, texts } = tab.screen();
@@ -379,9 +381,9 @@ story("the squeeze holds back the totals, the balance and the roads, and changes
 });
 
 story("a player with no money left is still offered a way on after tapping a spot", async ({ seat }) => {
-  const player = await seat();
+  const player = await seat({ lobbyUrl: "https://casino.example/" });
   await player.transfer("cash-out", FUNDS - 1);
-  const tab = await player.open({ page: { lobbyUrl: "https://casino.example/" } });
+  const tab = await player.open();
   tab.edit({ add: "banker" });
   expect(tab.offers()).toEqual(["lobby"]);
 });
@@ -392,4 +394,137 @@ story("Repeat has the last bets after a reload", async ({ seat }) => {
   const tab = await first.reload();
   tab.edit("repeat");
   expect(tab.seat.state.slip.at(-1)).toEqual({ banker: 2500 });
+});
+
+describe("a second tab that deals while the first tab's bet is in flight", () => {
+  async function stuck({ seat, wait }) {
+    const player = await seat();
+    const [first, second] = [await player.open(), await player.open()];
+    first.hangs = /opening/;
+    void first.bet("banker");
+    await wait(1000);
+    return [first, second];
+  }
+
+  story("gets its own round, once it has finished the other's", async (casino) => {
+    const [first, second] = await stuck(casino);
+    await second.bet("tie");
+    expect(second.screen().cloth).toMatchObject({ checked: { round: 2, bets: { tie: {} } } });
+    expect(second.screen().cloth.payout.text).toMatch(/^You /);
+    await casino.until(() => first.screen().cloth.number === 2);
+    expect(first.screen().cloth.payout.text).toMatch(/^In another window: You /);
+  });
+
+  story("is told why its bet was not placed, also when the other's result comes", async (casino) => {
+    const [first, second] = await stuck(casino);
+    first.close();
+    second.hangs = /opening/;
+    await second.bet("tie");
+    second.hangs = undefined;
+    await casino.until(() => second.screen().cloth.payout);
+    expect(second.notices()).toEqual([expect.stringMatching(/^Your bet was not placed .* still being settled/)]);
+    expect([second.screen().cloth.payout.text, second.text("staked")]).toEqual([
+      expect.stringMatching(/^In another window/),
+      "25.00 USD",
+    ]);
+  });
+});
+
+describe("a wallet's void", () => {
+  test.each(["sealed", "open"])("is told once, with its reason, however soon Deal is tapped again: %s", (dealing) =>
+    atCasino(async ({ seat, until }) => {
+      const player = await seat({ ...seamless, dealing });
+      const told = new Set();
+      const tab = await player.open({ onScreen: ({ notices }) => told.add(notices.map(({ text }) => text).join()) });
+      player.setWallet(10);
+      tab.edit({ add: "banker" });
+      await until(() => tab.screen().facts.rounds.length === 3 || !tab.seat.deal());
+      expect([...told].join()).not.toContain("not placed");
+      expect(tab.notices()[0]).toMatch(/^Your bet was voided .* Your balance does not cover it/);
+      expect(tab.notices().join()).not.toContain("on round 3");
+    }),
+  );
+
+  story("at a shared table is told once, and not again when betting closes", async (casino) => {
+    const player = await casino.seat({ ...seamless, ...shared });
+    const [tab, other] = [await player.open(), await (await casino.seat({ ...seamless, ...shared })).open()];
+    player.setWallet(10);
+    await Promise.all([tab.bet("banker"), other.bet("banker")]);
+    expect([tab.text("prompt"), ...tab.notices()].filter((text) => /void/.test(text))).toHaveLength(1);
+    tab.seat.dispatch({ type: "dismiss" });
+    await casino.until(() => tab.screen().cloth.winner);
+    expect(tab.notices()).toEqual(["Your balance is under this table's least bet."]);
+  });
+});
+
+test.each(["transfer", "seamless"])("a refusal for want of money goes with a deposit: %s wallet", (wallet) =>
+  atCasino(async ({ seat, until, wait }) => {
+    const player = await seat({ wallet });
+    const tab = await player.open();
+    const isSeamless = wallet === "seamless";
+    tab.edit({ add: "banker" });
+    await (isSeamless ? player.setWallet(0) : player.transfer("cash-out", FUNDS));
+    await tab.bet();
+    await wait(20_000);
+    expect(tab.notices()[0]).toContain("does not cover");
+    await (isSeamless ? player.setWallet(FUNDS) : player.transfer("top-up", FUNDS));
+    await until(() => tab.text("balance") === "1,000.00 USD");
+    expect(tab.notices().join()).not.toContain("Your bet");
+  }),
+);
+
+story("a balance that the wallet does not give has its reason, until it comes", async ({ seat, until, failing }) => {
+  const player = await seat(seamless);
+  failing.push("balance");
+  const tab = await player.open();
+  await until(() => tab.notices().length > 0);
+  expect([tab.text("balance"), tab.notices(), tab.offers()]).toEqual([
+    "–",
+    [expect.stringContaining("wallet")],
+    ["retry"],
+  ]);
+  failing.length = 0;
+  await until(() => tab.text("balance") === "1,000.00 USD");
+  expect(tab.notices()).toEqual([]);
+});
+
+story("with no skipping, neither a reload nor a new tab brings the result sooner", async ({ seat, until }) => {
+  const player = await seat({ safeguards: { noSkip: true } });
+  const first = await player.open();
+  await first.bet("banker");
+  const tabs = [await first.reload(), await player.open()];
+  for (const { cloth, facts, texts } of tabs.map((tab) => tab.screen())) {
+    expect([cloth.number, cloth.winner, facts.view.results, facts.rounds]).toEqual([1, undefined, "", []]);
+    expect([texts.balance, cents(texts.net) ?? 0]).toEqual(["–", 0]);
+  }
+  await until(() => tabs.every((tab) => tab.screen().cloth.payout));
+});
+
+describe("a bet that has not left when the host pauses is never placed", () => {
+  story("if it came too soon, and the wait is counted down", async ({ seat, wait }) => {
+    const player = await seat({ safeguards: { minRoundSeconds: 9 } });
+    const [tab, other] = [await player.open(), await player.open()];
+    await other.bet("player");
+    void tab.bet("banker");
+    await wait(1000);
+    expect(tab.notices()).toEqual([expect.stringMatching(/^Your bet was not placed .* pause between rounds/)]);
+    expect(tab.screen().countdown.label).toMatch(/^[89] seconds until the next round/);
+    tab.seat.dispatch({ type: "pause", on: true });
+    await wait(30_000);
+    expect(tab.screen().facts.view.round).toBe(2);
+  });
+
+  story("if it was waiting for another tab's poll", async ({ seat, wait, until }) => {
+    const player = await seat();
+    const [tab, other] = [await player.open(), await player.open()];
+    other.hangs = /tables/;
+    other.seat.wake();
+    await wait(500);
+    void tab.bet("banker");
+    await wait(500);
+    tab.seat.dispatch({ type: "pause", on: true });
+    other.close();
+    await until(() => tab.notices().length > 0);
+    expect([tab.notices(), bets(tab)]).toEqual([[expect.stringMatching(/not placed .* has paused betting/)], []]);
+  });
 });

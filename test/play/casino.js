@@ -2,9 +2,9 @@
 // A test file that uses a shared table must mock BLS with the simulator's stand-in.
 import { onTestFinished, vi } from "vitest";
 import { openTable } from "../../clients/sdk/index.ts";
+import { hostNews } from "../../clients/web/play/host-news.ts";
 import { screenOf } from "../../clients/web/play/screen/screen.ts";
-import { Seat } from "../../clients/web/play/seat.ts";
-import { memoryOf, openingState } from "../../clients/web/play/state/state.ts";
+import { Seat, TABLE_OPTIONS } from "../../clients/web/play/seat.ts";
 import { LOST } from "../faults/network.js";
 import { lockTo } from "../faults/outside.js";
 import { loadProduct } from "../faults/product.js";
@@ -69,10 +69,13 @@ function fetchFor({ clock, net, lambda }, tab) {
     if (tab.closed) return never();
     if (tab.offline) throw new TypeError("fetch failed");
     tab.requests.push(`${method} ${url.pathname}`);
+    const isBet = method === "POST" && /(rounds|bets)$/.test(url.pathname);
+    if (isBet) tab.onBet?.(body);
     const carried = tab.hangs?.test(url.pathname) ? never() : net.carry(serve, [2, 30]);
     const reply = await Promise.race([carried, clock.sleep(TIMEOUT_MS)]);
     if (tab.closed) return never();
     if (!reply || reply === LOST || tab.offline) throw new TypeError("fetch failed");
+    if (isBet && reply.statusCode >= 400) tab.onRefusal?.(JSON.parse(reply.body));
     return {
       status: reply.statusCode,
       ok: reply.statusCode < 300,
@@ -103,28 +106,50 @@ function locksFor(device, { leave: { signal } }) {
   };
 }
 
-/** One page load. `onScreen` sees every screen that it would paint. */
+/** While it is `full`, it takes no item that is longer than the one that it replaces. */
+function deviceStorage() {
+  const storage = memoryStorage();
+  const { setItem } = storage;
+  storage.setItem = (key, text) => {
+    if (storage.full && text.length > (storage.getItem(key)?.length ?? 0))
+      throw new DOMException("The storage is full.", "QuotaExceededError");
+    setItem(key, text);
+  };
+  return storage;
+}
+
+const noteIn = (storage, key, tab) => ({
+  read: () => JSON.parse(storage.getItem(key) ?? "null") ?? undefined,
+  write(value) {
+    try {
+      if (!tab.closed) storage.setItem(key, JSON.stringify(value));
+    } catch {}
+  },
+});
+
+/** One page load. `onScreen` sees every screen that it would paint, and `onEvent` all that it tells its host. */
 async function openTab(casino, player, options = {}) {
-  const { page = {}, still = true, otherDevice, memory = {}, onScreen } = options;
-  const storage = otherDevice ? memoryStorage() : player.device;
-  const tab = { requests: [], leave: new AbortController() };
+  const { still = true, otherDevice, onScreen, onEvent, onBet, onRefusal, onOpen, kept = memoryStorage() } = options;
+  const storage = otherDevice ? deviceStorage() : player.device;
+  const tab = { requests: [], leave: new AbortController(), onBet, onRefusal };
   const { table: id, token } = player.session;
   const table = await openTable(
     { url: "http://127.0.0.1", table: id, token },
-    {
-      storage,
-      locks: locksFor(storage, tab),
-      dealing: ["open", "sealed", "shared"],
-      makeLock,
-      fetch: fetchFor(casino, tab),
-    },
+    { ...TABLE_OPTIONS, storage, locks: locksFor(storage, tab), makeLock, fetch: fetchFor(casino, tab) },
   );
-  const { view, pending, clock } = table;
-  const seat = new Seat(table, openingState({ view, page, access: "play", now: clock.now(), pending }, memory), {
-    show: (state) => tab.closed || onScreen?.(screenOf(state), state),
+  const tellHost = onEvent && hostNews(onEvent, noteIn(kept, "unended", tab));
+  const seat = await Seat.take(table, "play", {
+    memory: noteIn(kept, "memory", tab),
+    times: noteIn(storage, "times", tab),
+    show(state) {
+      if (tab.closed) return;
+      onScreen?.(screenOf(state), state);
+      tellHost?.(state);
+    },
     isHidden: () => Boolean(tab.hidden),
     prefersStillness: () => still,
   });
+  onOpen?.(seat);
   void seat.watch(tab.leave.signal);
   Object.assign(tab, {
     seat,
@@ -143,7 +168,7 @@ async function openTab(casino, player, options = {}) {
     },
     reload() {
       tab.close();
-      return openTab(casino, player, { ...options, memory: memoryOf(seat.state) });
+      return openTab(casino, player, { ...options, kept });
     },
   });
   await casino.wait(1000);
@@ -178,7 +203,7 @@ export async function atCasino(story, { seed = 1, skewMs = 0 } = {}) {
       const account = { partner: wallet, player: id, currency: "USD" };
       const player = {
         id,
-        device: memoryStorage(),
+        device: deviceStorage(),
         renew: async () => {
           const request = { player: id, ...(shared ? { table: "shared" } : game), ...terms };
           player.session = await backend(wallet, "putSession", { id }, request);

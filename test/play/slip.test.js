@@ -31,7 +31,8 @@ const VIEW = {
 
 const following = (state, ...events) => events.reduce((before, event) => update(before, event, 0), state);
 const edits = (...all) => all.map((edit) => ({ type: "edit", edit }));
-const sitting = (view) => openingState({ view: { ...VIEW, ...view }, page: {}, access: "play", now: 0 }, {});
+const tableWith = (view, bet) => ({ view: { ...VIEW, ...view }, bet, findings: [], warnings: [] });
+const sitting = (view) => openingState({ table: tableWith(view), access: "play", now: 0 });
 const noticesIn = (state) => screenOf(state).notices.map(({ text }) => text);
 
 /** The state once these cards have settled these stakes. */
@@ -42,12 +43,13 @@ function played(stakes, cards, nextView) {
   const round = { ...coup, status: "dealt", round: 1, burned: [], currency, verdict };
   Object.assign(round, { steps: stepsOf(game.rule, coup, []), bets: settle(game, stakes, coup) });
   const bet = { round: 1, bets: stakes };
+  const table = tableWith({ round: 2, coup: 2, ...nextView }, { ...bet, stage: "settled", result: round });
   return following(
     sitting(),
-    { type: "sending", bet },
-    { type: "cards", coup: round },
-    { type: "seen", view: { ...VIEW, round: 2, coup: 2, ...nextView }, ended: [round], warnings: [] },
-    { type: "answered", bet },
+    { type: "confirm" },
+    { type: "heard", table: tableWith({}, { ...bet, stage: "drafted" }) },
+    { type: "heard", table },
+    { type: "seen", table, ended: [round] },
     { type: "hurry" },
   );
 }
@@ -89,6 +91,13 @@ describe("the chips", () => {
     const late = following(played(stakes, TIE, { openBets: openBets(game, 61) }), ...edits("repeat"));
     expect(noticesIn(late)).toEqual([expect.stringContaining("Small and Big")]);
     expect(noticesIn(following(late, ...edits({ add: "banker" })))).toEqual([]);
+  });
+
+  test("count in one sentence the many bets that Double cannot double", () => {
+    const full = edits(...Object.keys(game.limits).map((add) => ({ add })), ...Array(12).fill("double"));
+    expect(noticesIn(following(sitting({ balance: 1e9 }), ...full))).toEqual([
+      `${Object.keys(game.limits).length} bets were changed to fit the table's limits.`,
+    ]);
   });
 
   test.each([

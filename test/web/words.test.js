@@ -1,5 +1,5 @@
 import { beforeEach, expect, test } from "vitest";
-import { amount, compactAmount, gainOrLoss, money, shortAmount } from "../../clients/web/parts/money.ts";
+import { amount, compactAmount, gainOrLoss, money, range, shortAmount } from "../../clients/web/parts/money.ts";
 import { betName, callOf, gameName, payRules } from "../../clients/web/parts/names.ts";
 import { setWords } from "../../clients/web/parts/words.ts";
 import { BET_NAMES, BUILT_IN_GAMES, betOf, rulesText, stepsOf } from "../../shared/rules/index.ts";
@@ -22,6 +22,9 @@ test.each([
   ["en", gainOrLoss, 0, currency("USD", 2), "0.00"],
   ["en", shortAmount, 2500, currency("KWD", 3), "2.500"],
   ["en", shortAmount, 500, currency("USD", 2), "5"],
+  ["en", range, { min: 2500, max: 1_000_000 }, currency("KWD", 3), "2.500 – 1,000.000"],
+  ["en", range, { min: 2500, max: 1_000_000 }, currency("USD", 2), "25 – 10,000"],
+  ["en", range, { min: 2500, max: 1_000_000 }, currency("BTC", 8), "0.000025 – 0.01"],
   ["en", compactAmount, 100000, currency("BTC", 8), "0.001"],
   ["en", compactAmount, 2500000, currency("USD", 2), "25K"],
   ["en", compactAmount, 1234567, currency("JPY", 0), "1,234,567"],

@@ -1,8 +1,13 @@
 // A partner's page with the table in a frame. Outside this repository, the SDK is `fairshoe/client`.
 import { embedTable, type FrameEvent } from "../../sdk/index.ts";
 import { byId, h, onPress } from "../parts/dom.ts";
+import { note } from "../parts/note.ts";
 
-const session = crypto.randomUUID();
+const SESSION_CLOSED = 409;
+
+// The player's money is in the session, so a reload must come back to it. A real site keeps its id with the login.
+const lastSession = note<string>("sessionStorage", "session");
+let session = lastSession.read() ?? crypto.randomUUID();
 
 /** Calls the site's own backend, which holds the API key: see `infra/local/casino.ts`. */
 async function backend(path: "launch" | "deposit"): Promise<{ launchUrl: string; token: string }> {
@@ -10,11 +15,23 @@ async function backend(path: "launch" | "deposit"): Promise<{ launchUrl: string;
   const answer = await response.json();
   if (response.ok) return answer;
   log(answer);
-  throw new Error(answer.message);
+  throw new Error(answer.message, { cause: response.status });
 }
 
 function log(event: object): void {
   byId("events").prepend(h("li", {}, JSON.stringify(event)));
+}
+
+/** A session that has closed has paid its money out, and its id cannot be used again. */
+async function launch(): Promise<string> {
+  lastSession.write(session);
+  const { launchUrl } = await backend("launch").catch((error) => {
+    if (error.cause !== SESSION_CLOSED) throw error;
+    session = crypto.randomUUID();
+    lastSession.write(session);
+    return backend("launch");
+  });
+  return launchUrl;
 }
 
 async function renew(): Promise<void> {
@@ -26,7 +43,7 @@ function onEvent(event: FrameEvent): void {
   if (event.type === "token-expiring") void renew();
 }
 
-const table = embedTable(byId<HTMLIFrameElement>("table"), (await backend("launch")).launchUrl, onEvent);
+const table = embedTable(byId<HTMLIFrameElement>("table"), await launch(), onEvent);
 
 onPress({
   pause: table.pause,

@@ -2,10 +2,13 @@
 import { present } from "../../../shared/assert.ts";
 import { CATALOGS } from "../languages/catalogs.ts";
 import { h } from "./dom.ts";
+import { note } from "./note.ts";
 import { type PlainKey, setWords, t } from "./words.ts";
 
-/** The player's own choice is kept in the address, which outlasts a reload even in a frame that has no storage. */
+/** The player's own choice is in the address too, which outlasts a reload even in a frame that has no storage. */
 const CHOICE = "lang";
+const stored = note<string>("localStorage", "language");
+let chosen = stored.read();
 
 const LANGUAGES = Object.keys(CATALOGS);
 
@@ -37,9 +40,9 @@ let latestRequest = 0;
 export async function speak(sessionLanguage: string | undefined = offered): Promise<void> {
   offered = sessionLanguage;
   const request = ++latestRequest;
-  const asked = [new URLSearchParams(location.search).get(CHOICE) ?? [], offered ?? [], navigator.languages].flat();
+  const asked = [chosen, new URLSearchParams(location.search).get(CHOICE), offered, ...navigator.languages];
   // Many backends write a locale as `zh_CN`.
-  const wanted = asked.map((tag) => tag.replaceAll("_", "-"));
+  const wanted = asked.filter((tag) => typeof tag === "string").map((tag) => tag.replaceAll("_", "-"));
   const language = wanted.map(languageOf).find(Boolean) ?? "en";
   const catalog = await present(CATALOGS[language], "a language's messages")();
   if (request !== latestRequest) return;
@@ -57,6 +60,8 @@ export function languageMenu(redraw: () => void): HTMLSelectElement {
     return h("option", { value: tag, lang: tag, selected }, name.charAt(0).toLocaleUpperCase(tag) + name.slice(1));
   });
   const change = (): void => {
+    chosen = menu.value;
+    stored.write(chosen);
     const address = new URL(location.href);
     address.searchParams.set(CHOICE, menu.value);
     history.replaceState(history.state, "", address);

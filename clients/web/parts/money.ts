@@ -1,5 +1,5 @@
 // Amounts in the player's locale. `Intl` is given decimal text, which it formats exactly, and never a float.
-import { type Currency, formatAmount } from "../../../shared/rules/index.ts";
+import { type Currency, formatAmount, type Limit } from "../../../shared/rules/index.ts";
 import { locale } from "./words.ts";
 
 type Units = number | bigint;
@@ -29,10 +29,19 @@ export function gainOrLoss(units: Units, currency: Currency): string {
   return format(units, currency, { signDisplay: "exceptZero" });
 }
 
-/** For a chip or a limit: `5`, but `2.50` and `2.500` as everywhere else. Only a coin's long tail of zeros is cut. */
+/** Only a whole amount's zeros are cut, and a coin's long tail of them. */
+const isShortened = (units: Units, { decimals }: Currency): boolean =>
+  decimals > 3 || BigInt(units) % 10n ** BigInt(decimals) === 0n;
+
+/** For a chip: `5`, but `2.50` and `2.500` as everywhere else. */
 export function shortAmount(units: Units, currency: Currency): string {
-  const whole = BigInt(units) % 10n ** BigInt(currency.decimals) === 0n;
-  return format(units, currency, whole || currency.decimals > 3 ? { minimumFractionDigits: 0 } : {});
+  return format(units, currency, isShortened(units, currency) ? { minimumFractionDigits: 0 } : {});
+}
+
+/** Both ends are written alike, or `2.500 – 1,000` would seem to run backwards. */
+export function range({ min, max }: Limit, currency: Currency): string {
+  const write = isShortened(min, currency) && isShortened(max, currency) ? shortAmount : amount;
+  return `${write(min, currency)} – ${write(max, currency)}`;
 }
 
 /** As `shortAmount`, but `25K` or `2.5万` where that is shorter. It is never rounded. */

@@ -1,10 +1,10 @@
 // What to tell the page that frames this one. It hears of a result no sooner than the player does.
 import { totalStake } from "../../../shared/rules/index.ts";
 import type { FrameEvent } from "../../sdk/index.ts";
+import type { Note } from "../parts/note.ts";
+import { betInPlay } from "./state/bet.ts";
 import { isTurning, shownFacts } from "./state/deal.ts";
-import { betInPlay } from "./state/phase.ts";
 import type { State } from "./state/state.ts";
-import type { Note } from "./storage.ts";
 
 const TOKEN_WARNING_MS = 60_000;
 
@@ -22,12 +22,16 @@ export function hostNews(
   return (state, expiresAt) => {
     const bet = betInPlay(state);
     const { purse, view, nets, countedThrough } = shownFacts(state);
-    if (started && bet?.round !== started.round && !isTurning(state) && countedThrough >= view.round - 1) {
-      tell({ type: "round-ended", ...started, returned: started.staked + (nets[started.round] ?? 0) });
-      started = undefined;
-      unended.write(started);
+    if (started && bet?.round !== started.round && !isTurning(state)) {
+      // At a private table, another tab may have played the round of a refused bet.
+      const net = state.bet?.stage === "refused" && view.kind === "private" ? 0 : nets[started.round];
+      if (net !== undefined || countedThrough >= view.round - 1) {
+        tell({ type: "round-ended", ...started, returned: started.staked + (net ?? 0) });
+        started = undefined;
+        unended.write(started);
+      }
     }
-    if (bet && !started) {
+    if (bet?.round && !started) {
       started = { round: bet.round, staked: totalStake(bet.bets) };
       unended.write(started);
       tell({ type: "round-started", ...started });

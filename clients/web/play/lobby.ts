@@ -5,6 +5,7 @@ import { byId, type Child, fill, h } from "../parts/dom.ts";
 import { languageMenu } from "../parts/language.ts";
 import { percent } from "../parts/money.ts";
 import { betName, gameName } from "../parts/names.ts";
+import { note } from "../parts/note.ts";
 import { t } from "../parts/words.ts";
 import { lockInWorker } from "./lock.ts";
 import { actionView } from "./paint/actions.ts";
@@ -13,11 +14,9 @@ import { MAIN_BETS } from "./screen/spots.ts";
 import { type Action, evidenceOf, reasonFor } from "./screen/trouble.ts";
 import { codeOf, isFinal, isOutage } from "./state/errors.ts";
 import type { State } from "./state/state.ts";
-import { note } from "./storage.ts";
 
 /** The fragment of the last demo table's address. No other token is ever stored. */
-export const lastDemo = note<string>("localStorage", "demo");
-export const lastDemoEnd = note<string>("localStorage", "demo-end");
+export const lastDemo = note<{ fragment: string; expiresAt?: string }>("localStorage", "demo");
 
 const serviceUrl = (): string => new URL(".", location.href).href;
 
@@ -26,7 +25,8 @@ function show(content: () => [title: string, ...rest: Child[]]): void {
   const draw = (): void => {
     const [title, ...rest] = content();
     const fan = h("div", { class: "fan", "aria-hidden": "true" }, cardFace("KS"), cardFace("9H"));
-    fill(byId("lobby"), fan, h("h1", {}, title), ...rest, languageMenu(draw));
+    document.title = title;
+    fill(byId("lobby"), languageMenu(draw), fan, h("h1", {}, title), ...rest);
   };
   draw();
   byId("lobby").hidden = false;
@@ -104,11 +104,11 @@ function choice(game: GameInfo): HTMLElement {
 export async function showLobby(): Promise<void> {
   const games = await listGames(serviceUrl());
   const left = lastDemo.read();
-  const isLive = left && Date.parse(lastDemoEnd.read() ?? "") > Date.now();
+  const isLive = left && Date.parse(left.expiresAt ?? "") > Date.now();
   show(() => [
     t("lobby.title"),
     h("p", {}, t("lobby.intro")),
-    isLive && h("a", { class: "button primary", href: left }, t("lobby.return")),
+    isLive && h("a", { class: "button primary", href: left.fragment }, t("lobby.return")),
     h("div", { class: "games" }, ...games.map(choice)),
     h("p", {}, h("a", { href: `verify${location.search}` }, t("lobby.verify"))),
   ]);

@@ -1,12 +1,13 @@
 import { openTable, type PageOptions, savedAcceptances, savedFailures } from "../../sdk/index.ts";
 import { speak } from "../parts/language.ts";
+import { note } from "../parts/note.ts";
 import { connectHost } from "./host.ts";
 import { type Link, namesTable, readLink, renewLink } from "./link.ts";
-import { lastDemo, lastDemoEnd, showCutLink, showFailure, showLobby, showWaiting } from "./lobby.ts";
+import { lastDemo, showCutLink, showFailure, showLobby, showWaiting } from "./lobby.ts";
 import { lockInWorker } from "./lock.ts";
 import { openRoom } from "./room.ts";
+import { TABLE_OPTIONS } from "./seat.ts";
 import { isFinal } from "./state/errors.ts";
-import { note } from "./storage.ts";
 
 /** What the house owes, or what it was caught at. A service that does not answer cannot keep it from the player. */
 function savedProof(link: Link): object | undefined {
@@ -23,21 +24,15 @@ async function sitDown(link: Link): Promise<void> {
   const options = note<PageOptions>("sessionStorage", `${name}/options`);
   showWaiting();
   try {
-    const table = await openTable(link, {
-      dealing: ["sealed", "shared", "open"],
-      makeLock: lockInWorker,
-    });
+    const table = await openTable(link, { ...TABLE_OPTIONS, makeLock: lockInWorker });
     const page = table.view.page ?? {};
     options.write(page);
-    if (access === "demo") {
-      lastDemo.write(location.hash);
-      lastDemoEnd.write(table.view.expiresAt);
-    }
+    if (access === "demo") lastDemo.write({ fragment: location.hash, expiresAt: table.view.expiresAt });
     await speak(page.language);
-    openRoom(table, link, page);
+    await openRoom(table, link);
   } catch (error) {
     const page = options.read() ?? {};
-    if (isFinal(error) && lastDemo.read() === location.hash) lastDemo.write("");
+    if (isFinal(error) && lastDemo.read()?.fragment === location.hash) lastDemo.write(undefined);
     await speak(page.language);
     showFailure(error, { access, page }, savedProof(link));
     // The link may only have expired, which a new token mends.

@@ -1,12 +1,14 @@
 // Joins a seat to the browser: presses become events, and each new state is painted.
-import type { Checked, PageOptions, Round, Table } from "../../sdk/index.ts";
+import type { Checked, Round, Table } from "../../sdk/index.ts";
 import { byId, fill, onPress } from "../parts/dom.ts";
 import { languageMenu } from "../parts/language.ts";
+import { note } from "../parts/note.ts";
 import { t } from "../parts/words.ts";
 import { connectHost } from "./host.ts";
 import { hostNews } from "./host-news.ts";
 import { listenForShortcuts } from "./keyboard.ts";
 import { type Link, renewLink } from "./link.ts";
+import { notesOf } from "./memory.ts";
 import type { Perform } from "./paint/actions.ts";
 import { stillness } from "./paint/hands.ts";
 import { paint, whenChanged } from "./paint/paint.ts";
@@ -17,8 +19,7 @@ import { historyOf } from "./sheets/history.ts";
 import { paintRealityCheck } from "./sheets/reality-check.ts";
 import { rulesOf } from "./sheets/rules.ts";
 import { openSheet } from "./sheets/sheet.ts";
-import { type Memory, memoryOf, openingState, type State } from "./state/state.ts";
-import { note } from "./storage.ts";
+import type { State } from "./state/state.ts";
 
 function listen(seat: Seat): void {
   const edit = (edit: "undo" | "clear" | "repeat" | "double") => (): void => seat.dispatch({ type: "edit", edit });
@@ -62,22 +63,8 @@ function joinHost(seat: Seat, firstLink: Link): (state: State) => void {
   return (state) => report(state, link.expiresAt);
 }
 
-export function openRoom(table: Table, link: Link, page: PageOptions): void {
+export async function openRoom(table: Table, link: Link): Promise<void> {
   const { access, name } = link;
-  const memory = note<Memory>("sessionStorage", name);
-  // All tabs share these, so that a new one does not put off a reality check.
-  const times = note<Pick<Memory, "startedAt" | "checkedAt">>("localStorage", `${name}/times`);
-  const remember = ({ startedAt, checkedAt, ...rest }: Memory): void => {
-    memory.write({ startedAt, checkedAt, ...rest });
-    if (page.safeguards?.realityCheckMinutes) times.write({ startedAt, checkedAt });
-  };
-  const { view, clock } = table;
-  const pending = access === "read" ? undefined : table.pending;
-  const opening = openingState(
-    { view, page, access, now: clock.now(), pending },
-    { ...memory.read(), ...times.read() },
-  );
-
   const perform: Perform = (action) => {
     if (action.kind === "retry") seat.wake();
     if (action.kind === "dismiss") seat.dispatch({ type: action.event });
@@ -96,9 +83,9 @@ export function openRoom(table: Table, link: Link, page: PageOptions): void {
     paintRealityCheck(state, screen.phase);
     tellHost(state);
     if (access === "read") whenChanged("archive", 0, () => fill(byId("archive"), historyOf(seat, replay)));
-    else whenChanged("memory", memoryOf(state), () => remember(memoryOf(state)));
   };
-  const seat: Seat = new Seat(table, opening, {
+  const seat: Seat = await Seat.take(table, access, {
+    ...notesOf(name),
     show,
     isHidden: () => document.hidden,
     prefersStillness: () => stillness.matches,

@@ -3,20 +3,24 @@
 import { totalStake } from "../../../shared/rules/index.ts";
 import {
   type Checked,
-  ForfeitError,
-  LateAcceptanceError,
   type PastRound,
   PendingBetError,
-  type PlayOptions,
+  type Stakes,
   type Table,
+  type TableOptions,
   type TableState,
 } from "../../sdk/index.ts";
+import { type Notes, remembered } from "./memory.ts";
+import { betInPlay, isOut } from "./state/bet.ts";
 import { isTurning, pauseMs, squeezedHands } from "./state/deal.ts";
-import { isFinal, isUnreadable } from "./state/errors.ts";
-import { betInPlay, endingOf, phaseOf, secondsToBet } from "./state/phase.ts";
+import { isFinal } from "./state/errors.ts";
+import { endingOf, type Phase, phaseOf, secondsToBet } from "./state/phase.ts";
 import { stakesIn } from "./state/slip.ts";
-import type { Bet, Coup, State } from "./state/state.ts";
+import { openingState, type State } from "./state/state.ts";
 import { type Event, update } from "./state/update.ts";
+
+/** The page counts a pause down itself, so that no bet goes out later, when its host may have paused the game. */
+export const TABLE_OPTIONS: TableOptions = { dealing: ["sealed", "shared", "open"], waitOutPause: false };
 
 export const LATEST_ROUNDS = 8;
 const HISTORY_PAGE = 50;
@@ -24,6 +28,14 @@ const TICK_MS = 250;
 /** How often to ask for what no bet brings: a deposit, a late credit, or another tab's round. */
 const CHECK_MS = { expecting: 3000, playing: 8000, idle: 30_000 };
 const IDLE_AFTER_MS = 120_000;
+/** Why a bet is not sent, if the table's phase has changed while it waited for its turn. */
+const OBSTACLES: Partial<Record<Phase, string>> = {
+  pausing: "too-soon",
+  paused: "stopped",
+  sending: "request-conflict",
+  accepted: "request-conflict",
+  waiting: "unconfirmed",
+};
 
 function sleep(ms: number, signal?: AbortSignal): Promise<void> {
   return new Promise((wake) => {
@@ -32,7 +44,7 @@ function sleep(ms: number, signal?: AbortSignal): Promise<void> {
   });
 }
 
-export interface Surroundings {
+export interface Surroundings extends Notes {
   show(state: State): void;
   isHidden(): boolean;
   prefersStillness(): boolean;
@@ -46,16 +58,33 @@ export class Seat {
   /** The jobs that run beside the queue, each at most once at a time. */
   readonly #running = new Set<string>();
   #nap = new AbortController();
+  /** Withdraws the bet that is waiting for its turn. */
+  #waiting = new AbortController();
   #actedAt = Date.now();
   #walletAskedAt = 0;
   /** Rises whenever this seat's money may have moved, which outdates a balance that is on its way. */
   #moves = 0;
   #hasShownTable = false;
 
-  constructor(table: Table, state: State, around: Surroundings) {
+  private constructor(table: Table, state: State, around: Surroundings) {
     this.table = table;
     this.#state = state;
     this.#around = around;
+  }
+
+  static async take(table: Table, access: State["access"], around: Surroundings): Promise<Seat> {
+    const { round, page } = table.view;
+    const last = page?.safeguards?.noSkip && round > 1 ? await table.ended(round - 1) : undefined;
+    const now = table.clock.now();
+    const state = openingState(
+      { table: table.state, access, now },
+      { ...around.memory.read(), ...around.times.read() },
+    );
+    return new Seat(
+      table,
+      last?.status === "dealt" ? update(state, { type: "came-back", round: last }, now) : state,
+      around,
+    );
   }
 
   get state(): State {
@@ -63,11 +92,13 @@ export class Seat {
   }
 
   dispatch(event: Event): void {
-    this.#state = update(this.#state, event, this.table.clock.now());
-    if (this.#dealsAtOnce()) this.#state = update(this.#state, { type: "hurry" }, this.#state.now);
+    this.#apply(event);
+    if (this.#dealsAtOnce()) this.#apply({ type: "hurry" });
+    this.#state = remembered(this.#state, this.#around);
     this.#around.show(this.#state);
     // The lock for a sealed bet is made while the player picks chips.
     if (event.type === "edit") this.table.prepare();
+    if (this.#state.paused) this.#waiting.abort();
     if (pauseMs(this.#state) !== undefined) this.#beside("croupier", () => this.#callSteps());
   }
 
@@ -80,8 +111,7 @@ export class Seat {
     while (!signal?.aborted) {
       const actedAt = this.#actedAt;
       await sleep(this.#napMs(), this.#nap.signal);
-      const { facts, pending } = this.#state;
-      const isWanted = this.#nap.signal.aborted || pending || facts.view.kind === "shared";
+      const isWanted = this.#nap.signal.aborted || betInPlay(this.#state) || this.table.view.kind === "shared";
       this.#nap = new AbortController();
       // At a private table, a bet's own answer has just said all that a poll would.
       if (isWanted || (actedAt === this.#actedAt && !this.#around.isHidden())) await this.#look();
@@ -98,20 +128,27 @@ export class Seat {
   /** Sends the chips that are down, or hurries the cards that are being turned. */
   async deal(): Promise<void> {
     if (isTurning(this.#state)) return this.dispatch({ type: "hurry" });
-    const bet = { round: this.#state.facts.view.round, bets: stakesIn(this.#state) };
-    if (phaseOf(this.#state) !== "open" || totalStake(bet.bets) === 0) return;
-    const { table } = this;
+    const bets = stakesIn(this.#state);
+    if (phaseOf(this.#state) !== "open" || totalStake(bets) === 0) return;
+    const { round } = this.#state.facts.view;
     this.#actedAt = Date.now();
     // Painting now would hold up the browser's answer that it is this tab's turn. `#hear` or the next tick shows it.
-    this.#state = update(this.#state, { type: "sending", bet }, table.clock.now());
+    this.#apply({ type: "confirm" });
+    const confirmed = this.#state.bet;
     await this.#inTurn(async () => {
-      if (table.view.kind === "private") return this.#send((options) => table.play(bet.bets, options));
-      // A poll that was under way may have found a later round than the one that the player chose.
-      if (table.view.round !== bet.round) return this.dispatch({ type: "missed", bet });
-      return this.#send(async () => void (await table.bet(bet.bets, { allowUntimedBets: this.#state.untimed })));
+      await this.#carry(() =>
+        this.#place(bets, round).catch((error) => {
+          const { bet } = this.#state;
+          if (bet === confirmed || bet?.stage === "drafted")
+            this.dispatch({ type: "bet", bet: { stage: "refused", bets, error } });
+          throw error;
+        }),
+      );
+      if (!isOut(this.#state.bet) || this.table.view.bet?.status === "accepted") await this.#showTable();
     });
-    const { facts, online, pending } = this.#state;
-    if (table.view.kind === "shared" || facts.purse.owed > 0 || pending || !online) this.#nap.abort();
+    const { facts, bet } = this.#state;
+    if (bet && bet.stage !== "settled") this.wake();
+    else if (facts.purse.owed > 0) this.#nap.abort();
   }
 
   pass(): void {
@@ -140,85 +177,82 @@ export class Seat {
     this.wake();
   }
 
-  #hear({ bet, findings, clocksDiffer, unsaved }: TableState): void {
-    const { reported, sending } = this.#state;
-    const news = { findings, clocksDiffer, unsaved };
-    if (JSON.stringify(news) !== JSON.stringify(reported)) this.dispatch({ type: "reported", reported: news });
-    // If another tab has played since this one last looked, the bet is on a later round.
-    if (bet?.stage === "drafted" && sending) this.dispatch({ type: "sending", bet });
+  #apply(event: Event): void {
+    this.#state = update(this.#state, event, this.table.clock.now());
   }
 
-  /** Runs the call that carries the bet in `sending`. What became of that bet is the SDK's to say. */
-  async #send(call: (options: PlayOptions) => Promise<Checked<PastRound> | undefined>): Promise<void> {
+  /** The SDK's state changes many times in a round. What is not about this tab's bet can wait for the next tick. */
+  #hear(table: TableState): void {
+    const { bet } = this.#state;
+    this.#apply({ type: "heard", table });
+    if (this.#state.bet !== bet) this.dispatch({ type: "tick" });
+  }
+
+  async #place(bets: Stakes, round: number): Promise<void> {
     const { table } = this;
-    const fail = (error: unknown): void => this.dispatch({ type: "failed", error });
-    let refusal: unknown;
+    const isShared = table.view.kind === "shared";
+    // A seat has one bet at a time, so another tab's comes first.
+    if (table.pending && !isShared) await this.#catchUp();
+    const phase =
+      isShared && table.view.round !== round ? "waiting" : phaseOf({ ...this.#state, bet: undefined, deal: undefined });
+    if (phase !== "open")
+      return this.dispatch({ type: "bet", bet: { stage: "refused", bets, code: OBSTACLES[phase] ?? "wrong-round" } });
+    this.#waiting = new AbortController();
+    const options = { signal: this.#waiting.signal, allowUntimedBets: this.#state.untimed };
+    await (isShared ? table.bet(bets, options) : table.play(bets, options));
+    // If another tab has placed the very same bet, the SDK drafts none.
+    if (this.#state.bet?.stage === "confirmed") this.dispatch({ type: "bet", bet: { stage: "accepted", round, bets } });
+  }
+
+  /** Runs a call that carries a bet. If the bet has ended, the state says how, and the call's error adds nothing. */
+  async #carry(call: () => Promise<unknown>): Promise<void> {
     this.#moves++;
-    try {
-      const onCards = (coup: Coup): void => this.dispatch({ type: "cards", coup, pending: table.pending });
-      const round = await call({ onCards }).catch((error) => {
-        if (error instanceof ForfeitError) return error.round;
-        if (!(error instanceof LateAcceptanceError)) throw error;
-        return void fail(error);
-      });
-      const { bet } = table.state;
-      if (bet?.stage === "refused") this.dispatch({ type: "never-arrived", bet });
-      // The bet is taken by now, so a failure to show the table is no refusal.
-      await this.#showTable(round).catch(fail);
-    } catch (error) {
-      // An answer that cannot be trusted or read says nothing of the bet.
-      if ((!table.pending || error instanceof PendingBetError) && !isUnreadable(error)) refusal = error;
-      if (isFinal(error) || !refusal) fail(error);
-    }
+    await call().catch((error) => {
+      const isCutOff = isOut(this.#state.bet) || (this.table.pending && !(error instanceof PendingBetError));
+      if (isFinal(error) || isCutOff) this.dispatch({ type: "failed", error });
+    });
     this.#moves++;
     // An acceptance, unlike a receipt, does not say what the wallet has left.
-    if (table.view.kind === "shared") this.#walletAskedAt = 0;
-    if (refusal) this.dispatch({ type: "refused", bet: this.#state.sending as Bet, error: refusal });
-    this.dispatch({ type: "answered", pending: table.pending });
-    if (refusal) this.wake();
+    if (this.table.view.kind === "shared") this.#walletAskedAt = 0;
   }
 
   #look(): Promise<void> {
     return this.#inTurn(async () => {
-      const { table } = this;
-      if (this.#state.halt || this.#state.sending) return;
-      // This waits for any bet that another tab is sending, so what is pending after it has been left by all.
-      await table.refresh();
-      const { pending, view } = table;
-      if (pending && (view.kind === "private" || pending.round < view.round)) {
-        this.dispatch({ type: "sending", bet: pending });
-        return this.#send((options) => table.resume(options));
-      }
-      await this.#showTable(undefined, true);
-      if (pending) this.#beside("resend", () => this.#resendShared(pending));
-      this.#beside("wallet", () => this.#askWallet());
+      if (!this.#state.halt && this.#state.bet?.stage !== "confirmed") await this.#catchUp();
     });
   }
 
-  /** `resume()` lasts until the round's end, which the polls show as they do anyone's. */
-  async #resendShared(bet: Bet): Promise<void> {
-    await this.table.resume().catch((error) => {
-      const { stage } = this.table.state.bet ?? {};
-      if ((stage !== "refused" && stage !== "voided") || isFinal(error)) throw error;
-      this.dispatch({ type: "refused", bet, error });
-    });
-  }
-
-  /** Tells the state of the SDK's view, with the player's own round and the last one, if they are news. */
-  async #showTable(known?: Checked<PastRound>, polled = false): Promise<void> {
+  async #catchUp(): Promise<void> {
     const { table } = this;
-    const { view, coups, pending } = table;
-    const shown = this.#hasShownTable ? this.#state.facts.view.round : 1;
-    const own = known?.round ?? betInPlay(this.#state)?.round;
-    const last = view.round > shown ? view.round - 1 : undefined;
+    const resume = (): Promise<void> => this.#carry(() => table.resume());
+    // This waits for any bet that another tab is sending, so what is pending after it has been left by all.
+    const { kind, round } = await table.refresh();
+    if (table.pending && (kind === "private" || table.pending.round < round)) {
+      await resume();
+      if (table.pending) return;
+      await table.refresh();
+    }
+    await this.#showTable(true);
+    // At a shared table `resume()` lasts until the round's end, which the polls show as they do anyone's.
+    if (table.pending && kind === "shared") this.#beside("resume", resume);
+    this.#beside("wallet", () => this.#askWallet());
+  }
+
+  /** Puts the SDK's view on show, with the player's own round and the last one, if they are news. */
+  async #showTable(polled = false): Promise<void> {
+    const { state: table } = this.table;
+    const { view } = table;
+    const { bet, facts } = this.#state;
+    const known = bet && "result" in bet ? bet.result : undefined;
+    const last = view.round > (this.#hasShownTable ? facts.view.round : 1) ? view.round - 1 : undefined;
     const ended: Checked<PastRound>[] = [];
-    for (const number of new Set([own, last])) {
+    for (const number of new Set([betInPlay(this.#state)?.round, last])) {
       if (number && number === known?.round) ended.push(known);
-      else if (number && number < view.round) ended.push(await table.ended(number));
+      else if (number && number < view.round) ended.push(await this.table.ended(number));
     }
     if (ended.length > 0) this.#moves++;
-    if (ended.some((round) => round !== known) && this.#hasShownTable) this.#walletAskedAt = 0;
-    this.dispatch({ type: "seen", view, coups, ended, pending, polled });
+    if (ended.length > 0 && polled && this.#hasShownTable) this.#walletAskedAt = 0;
+    this.dispatch({ type: "seen", table, ended, polled });
     const hasGap = this.#state.facts.countedThrough < view.round - 1;
     if (hasGap || !this.#hasShownTable) this.#beside("history", () => this.#recallOwnRounds(view.round - 1));
     this.#hasShownTable = true;
@@ -248,9 +282,9 @@ export class Seat {
     this.#walletAskedAt = Date.now();
     // A wallet that does not answer is no fault of the table's, and the last figure stands.
     const answer = await this.table.askWallet().catch(() => undefined);
-    if (answer && moves === this.#moves && this.#isMoneyAtRest()) {
-      this.dispatch({ type: "wallet", balance: answer.balance, owed: answer.owed ?? 0 });
-    } else if (answer) this.#walletAskedAt = 0;
+    if (!answer) this.dispatch({ type: "wallet-silent" });
+    else if (moves !== this.#moves || !this.#isMoneyAtRest()) this.#walletAskedAt = 0;
+    else this.dispatch({ type: "wallet", balance: answer.balance, owed: answer.owed ?? 0 });
   }
 
   /** While a stake or a result is under way, a balance may or may not hold it. */
@@ -266,8 +300,8 @@ export class Seat {
   }
 
   #napMs(): number {
-    const { facts, online, pending } = this.#state;
-    if (!online || pending) return CHECK_MS.expecting;
+    const { facts, online, table } = this.#state;
+    if (!online || table.pending) return CHECK_MS.expecting;
     if (endingOf(this.#state) && !betInPlay(this.#state)) return CHECK_MS.idle;
     // The jitter keeps a table's seats from all asking in the same instant.
     return facts.view.kind === "shared" ? this.table.pollSeconds * 1000 + Math.random() * 250 : this.#checkMs();

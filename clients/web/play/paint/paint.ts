@@ -3,13 +3,12 @@
 import { smallCards } from "../../parts/cards.ts";
 import { handView, SIDES } from "../../parts/coup.ts";
 import { byId, type Child, fill, h, setText, svg } from "../../parts/dom.ts";
-import { currencyName } from "../../parts/money.ts";
+import { currencyName, range } from "../../parts/money.ts";
 import { gameName } from "../../parts/names.ts";
 import { roadsView } from "../../parts/roads.ts";
 import { locale, t } from "../../parts/words.ts";
 import type { Screen } from "../screen/screen.ts";
 import { LATEST_ROUNDS } from "../seat.ts";
-import { range } from "../sheets/rules.ts";
 import { denominations } from "../state/chips.ts";
 import type { State } from "../state/state.ts";
 import type { Event } from "../state/update.ts";
@@ -18,7 +17,7 @@ import { rack } from "./chips.ts";
 import { paintHands } from "./hands.ts";
 import { verifiedMark } from "./mark.ts";
 import { roundSummary } from "./rounds.ts";
-import { seatsOf } from "./seats.ts";
+import { paintSeats } from "./seats.ts";
 import { emptySpots, paintSpot } from "./spots.ts";
 
 export interface Controls {
@@ -61,8 +60,8 @@ function paintFixtures(
   byId("room").classList.toggle("branded", page.brand?.name !== undefined);
   if (page.brand?.color) byId("room").style.setProperty("--brand", page.brand.color);
   const house = svg("svg", { viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("path", { d: HOUSE }));
-  const home = { class: "home", href: page.lobbyUrl, target: "_top", "aria-label": t("action.lobby") };
-  fill(byId("home"), page.lobbyUrl && h("a", home, house));
+  const lobby = access === "demo" ? { href: `play${location.search}` } : { href: page.lobbyUrl, target: "_top" };
+  fill(byId("home"), lobby.href && h("a", { class: "home", ...lobby, "aria-label": t("action.lobby") }, house));
   fill(byId("cashier"), page.cashierUrl && actionView({ kind: "cashier", url: page.cashierUrl }));
   const bets = spots.map(({ bet }) => bet);
   fill(byId("spots"), ...emptySpots(bets, view, (edit) => dispatch({ type: "edit", edit })));
@@ -91,14 +90,14 @@ function paintCloth({ cloth, countdown, shoeLeft }: Screen, { dispatch }: Contro
   clock.hidden = !countdown;
   if (!countdown) return;
   setText("countdown", String(countdown.seconds));
-  clock.ariaLabel = t("clock.left", { seconds: countdown.seconds });
+  clock.ariaLabel = countdown.label;
   clock.classList.toggle("urgent", countdown.urgent);
   clock.style.setProperty("--left", String(countdown.share));
 }
 
 function paintBoard({ facts: { view, rounds, coups } }: Screen): void {
   const latest = rounds.slice(0, LATEST_ROUNDS);
-  region("seats", [view.seats, view.seat, view.bankerSeat, view.playerCardsSeat], () => seatsOf(view));
+  whenChanged("seats", [view.seats, view.seat, view.bankerSeat, view.playerCardsSeat], () => paintSeats(view));
   region("roads", [view.results, coups?.length], () => [roadsView(view.results, coups)]);
   region(
     "latest",

@@ -1,10 +1,15 @@
 // A shared table's seats and their customs.
-import { type Stakes, totalStake } from "../../../../shared/rules/index.ts";
+import { betEntries, type Stakes, totalStake } from "../../../../shared/rules/index.ts";
 import type { TableView } from "../../../sdk/index.ts";
-import { h } from "../../parts/dom.ts";
+import { byId, fill, h } from "../../parts/dom.ts";
 import { compactAmount, money } from "../../parts/money.ts";
 import { initialOf, winnerName } from "../../parts/names.ts";
 import { t } from "../../parts/words.ts";
+
+/** How many letters fit across the seats of a phone, and of any wider table. */
+const LETTERS_ACROSS = { narrow: 44, wide: 90 };
+/** A tag's edges take as much room as this many letters. */
+const EDGE_LETTERS = 1.5;
 
 const pictured = (label: string): Record<string, string> => ({ role: "img", title: label, "aria-label": label });
 
@@ -15,7 +20,7 @@ function seatBets({ player, tie, banker, ...others }: Stakes, { currency }: Tabl
     if (!stake) return [];
     const words = { stake: money(stake, currency), bet: bet === "side" ? t("seat.sideBets") : winnerName(bet) };
     const text = `${bet === "side" ? "+" : initialOf(bet)} ${compactAmount(stake, currency)}`;
-    return h("span", { class: `tag ${bet}`, ...pictured(t("seat.bet", words)) }, text);
+    return h("span", { class: `tag ${bet}`, ...pictured(t("seat.bet", words)) }, h("span", {}, text));
   });
 }
 
@@ -49,6 +54,19 @@ function seatView(table: TableView, number: number): HTMLElement {
   return view;
 }
 
-export function seatsOf(table: TableView): HTMLElement[] {
-  return table.seats ? Array.from({ length: table.game.seats }, (_, at) => seatView(table, at + 1)) : [];
+function allBets({ seats = [] }: TableView): Stakes {
+  const sums: Stakes = {};
+  for (const [bet, stake] of seats.flatMap(({ bets = {} }) => betEntries(bets))) sums[bet] = (sums[bet] ?? 0) + stake;
+  return sums;
+}
+
+/** Where the amounts do not fit, each seat shows only which bets it has, under a line with the table's sums. */
+export function paintSeats(table: TableView): void {
+  const seats = table.seats ? Array.from({ length: table.game.seats }, (_, at) => seatView(table, at + 1)) : [];
+  const amounts = seats.flatMap((seat) => [...seat.querySelectorAll(".tag, small")]);
+  const letters = Math.max(0, ...amounts.map(({ textContent }) => textContent.length)) + EDGE_LETTERS;
+  byId("room").classList.toggle("crowded-narrow", letters * seats.length > LETTERS_ACROSS.narrow);
+  byId("room").classList.toggle("crowded", letters * seats.length > LETTERS_ACROSS.wide);
+  fill(byId("table-bets"), ...seatBets(allBets(table), table));
+  fill(byId("seats"), ...seats);
 }

@@ -69,6 +69,7 @@ export function clothOf(state: State): Cloth {
   };
   if (isTurning(state)) return cloth;
   const { round } = deal;
-  const payout = round && isOwn(round) ? { text: payoutOf(round), isGain: netOf(round) > 0 } : undefined;
+  const told = (outcome: string): string => (deal.elsewhere ? t("payout.elsewhere", { outcome }) : outcome);
+  const payout = round && isOwn(round) ? { text: told(payoutOf(round)), isGain: netOf(round) > 0 } : undefined;
   return { ...cloth, winner: deal.coup.winner, payout, checked: round };
 }

@@ -1,18 +1,18 @@
 // Every notice is worked out from its cause, and so goes when the cause does.
 
 import { totalStake } from "../../../../shared/rules/index.ts";
-import { NeedsUpgrade } from "../../../sdk/index.ts";
+import { type BetState, type Finding, NeedsUpgrade } from "../../../sdk/index.ts";
 import { findingText } from "../../parts/findings.ts";
 import { money } from "../../parts/money.ts";
 import { betName } from "../../parts/names.ts";
 import { listOf, t } from "../../parts/words.ts";
+import { betInPlay, lacksMoney, warningAbout } from "../state/bet.ts";
 import { isTurning } from "../state/deal.ts";
-import { codeOf, isFinal } from "../state/errors.ts";
-import { awaitsClockChoice, betInPlay, endingOf, isBroke } from "../state/phase.ts";
-import { stakesOn } from "../state/rounds.ts";
-import { nameOf, type State, type Upshot } from "../state/state.ts";
+import { codeOf } from "../state/errors.ts";
+import { awaitsClockChoice, endingOf, isBroke } from "../state/phase.ts";
+import { nameOf, type State } from "../state/state.ts";
 import { payoutOf } from "./cloth.ts";
-import { type Action, evidenceOf, isWarning, reasonFor } from "./trouble.ts";
+import { type Action, evidenceOf, isWarning, reasonFor, refusalFor } from "./trouble.ts";
 
 export interface Notice {
   text: string;
@@ -22,6 +22,7 @@ export interface Notice {
 
 /** A beacon is out within a second or two of its time. */
 const BEACON_LATE_MS = 5000;
+const MOST_NAMED = 3;
 const ENDINGS = {
   expired: "error.demoExpired",
   closed: "error.tableClosed",
@@ -43,13 +44,13 @@ function moreMoney({ access, page }: State): Action[] {
 
 function betNotice(state: State): string {
   const bet = betInPlay(state);
-  if (!bet) return "";
+  if (!bet?.round) return "";
   const stake = money(totalStake(bet.bets), state.facts.view.currency);
   return t(bet.accepted ? "notice.betStands" : "notice.betUnknown", { stake });
 }
 
 /** A sealed bet's acceptance shows anyone what the house owes. */
-function acceptanceOf({ pending, halt }: State): Action[] {
+function acceptanceOf({ table: { pending }, halt }: State): Action[] {
   const hasOther = evidenceOf(halt?.error).length > 0;
   return pending?.accepted && !hasOther ? [{ kind: "evidence", evidence: pending.accepted }] : [];
 }
@@ -72,9 +73,9 @@ function endNotice(state: State): Notice | undefined {
 }
 
 function waitingNotice(state: State): Notice | undefined {
-  const { online, pending, sending, facts, now } = state;
+  const { online, facts, now } = state;
   const bet = betInPlay(state);
-  if (!online || (pending && !pending.accepted && !sending)) {
+  if (!online) {
     return {
       text: `${t("notice.offline")} ${betNotice(state)}`.trim(),
       actions: [{ kind: "retry" }, ...acceptanceOf(state)],
@@ -86,40 +87,30 @@ function waitingNotice(state: State): Notice | undefined {
   return { text: stake ? t("notice.lateBeaconWithBet", { stake }) : t("notice.lateBeacon"), actions: [] };
 }
 
-function voidNotice(state: State, { round, walletCode }: Extract<Upshot, { kind: "voided" }>): Notice {
-  const stake = money(totalStake(stakesOn(round)), state.facts.view.currency);
-  const reason = t(`void.${walletCode ?? round.reason}`);
-  return {
-    text: `${t("notice.voided", { stake })} ${reason}`,
-    actions: walletCode === "insufficient-funds" ? moreMoney(state) : [],
-  };
+function settledNotice({ result }: Extract<BetState, { stage: "settled" }>): Notice {
+  return result.status === "forfeit"
+    ? { text: t("notice.forfeited"), actions: [{ kind: "evidence", evidence: result.evidence }] }
+    : { text: t("notice.settled", { round: result.round, outcome: payoutOf(result) }), actions: [] };
 }
 
-/** Whether what stood in a refused bet's way has gone. */
-function isCured({ facts: { purse } }: State, { bet, error }: Extract<Upshot, { kind: "refused" }>): boolean {
-  if (codeOf(error) === "payments-pending") return purse.owed === 0;
-  return codeOf(error) === "insufficient-balance" && (purse.balance ?? 0) >= totalStake(bet.bets);
+/** What became of this tab's bet, where the cloth does not show it. */
+function outcomeNotice(state: State): Notice | undefined {
+  const { bet, facts, halt } = state;
+  if (bet?.stage !== "refused" && bet?.round === betInPlay(state)?.round) return;
+  if (bet?.stage === "settled") return settledNotice(bet);
+  if (bet?.stage !== "refused" && bet?.stage !== "voided") return;
+  const stake = money(totalStake(bet.bets), facts.view.currency);
+  const texts =
+    bet.stage === "voided"
+      ? [t("notice.voided", { stake }), t(`void.${bet.walletCode ?? bet.result.reason}`)]
+      : [t("notice.notPlaced", { stake }), !halt && refusalFor(bet)];
+  const warning = warningAbout(state);
+  if (warning && isNews(state, warning)) texts.push(t("notice.informed"));
+  return { text: texts.filter(Boolean).join(" "), actions: lacksMoney(bet) ? moreMoney(state) : [] };
 }
 
-function upshotNotice(state: State): Notice | undefined {
-  const { upshot, facts } = state;
-  if (!upshot) return;
-  if (upshot.kind === "error") return { text: reasonFor(upshot.error), actions: evidenceOf(upshot.error) };
-  if (upshot.kind === "voided") return voidNotice(state, upshot);
-  if (upshot.kind === "forfeited") {
-    return { text: t("notice.forfeited"), actions: [{ kind: "evidence", evidence: upshot.round.evidence }] };
-  }
-  if (upshot.kind === "settled-unseen") {
-    return { text: t("notice.settled", { round: upshot.round.round, outcome: payoutOf(upshot.round) }), actions: [] };
-  }
-  const notPlaced = t("notice.notPlaced", { stake: money(totalStake(upshot.bet.bets), facts.view.currency) });
-  if (upshot.kind !== "refused") {
-    const reason = t(upshot.kind === "missed" ? "notice.unconfirmed" : "notice.neverArrived");
-    return { text: `${notPlaced} ${reason}`, actions: [] };
-  }
-  if (isFinal(upshot.error) || isCured(state, upshot)) return { text: notPlaced, actions: [] };
-  const actions = codeOf(upshot.error) === "insufficient-balance" ? moreMoney(state) : [];
-  return { text: `${notPlaced} ${reasonFor(upshot.error)}`, actions };
+function errorNotice({ error }: State): Notice | undefined {
+  if (error) return { text: reasonFor(error), actions: evidenceOf(error) };
 }
 
 function slipNotice(state: State): Notice | undefined {
@@ -127,10 +118,13 @@ function slipNotice(state: State): Notice | undefined {
   const { currency, maxReturn = 0 } = facts.view;
   const closed = remarks.flatMap((remark) => (remark.kind === "closed" ? betName(remark.bet) : []));
   const isShort = remarks.some((remark) => remark.kind === "uncovered" && remark.stake > (facts.purse.balance ?? 0));
-  const texts = remarks.flatMap((remark) =>
+  const limited = remarks.flatMap((remark) =>
     "to" in remark ? t(`slip.${remark.kind}`, { bet: betName(remark.bet), stake: money(remark.to, currency) }) : [],
   );
-  if (closed.length > 0) texts.push(t("slip.closed", { bets: listOf(closed) }));
+  // Many changes are only counted, since the spots show each of them, and a phone has room for little.
+  const texts = limited.length > 1 ? [t("slip.fitted", { count: limited.length })] : limited;
+  if (closed.length > MOST_NAMED) texts.push(t("slip.manyClosed", { count: closed.length }));
+  else if (closed.length > 0) texts.push(t("slip.closed", { bets: listOf(closed) }));
   if (remarks[0]?.kind === "opposingBets") texts.push(t("slip.opposingBets"));
   if (remarks[0]?.kind === "maxReturn") texts.push(t("slip.maxReturn", { amount: money(maxReturn, currency) }));
   if (isShort) texts.push(t("error.balanceTooLow"));
@@ -152,19 +146,28 @@ function clockNotice(state: State): Notice | undefined {
   if (awaitsClockChoice(state)) return { text: t("notice.clocksDiffer"), actions: [{ kind: "bet-untimed" }] };
 }
 
-function storageNotice({ reported }: State): Notice | undefined {
-  if (reported.unsaved) return { text: t("notice.unsaved"), actions: [{ kind: "history" }] };
+function storageNotice({ table }: State): Notice | undefined {
+  if (table.unsaved) return { text: t("notice.unsaved"), actions: [{ kind: "history" }] };
+}
+
+function walletNotice({ facts: { purse }, online }: State): Notice | undefined {
+  if (online && purse.isSilent && purse.balance === undefined)
+    return { text: t("notice.noBalance"), actions: [{ kind: "retry" }] };
+}
+
+function isNews({ warningsRead, facts }: State, finding: Finding): boolean {
+  // A seamless wallet's balance moves all the time, and the player chose each untimed round.
+  const isTakenOff = finding.code === "funded" && finding.change < 0 && facts.view.wallet === "transfer";
+  const costNothing = finding.code === "unanswered" && (finding.wouldHaveReturned ?? Infinity) <= finding.staked;
+  const matters = isTakenOff || (isWarning(finding) && finding.code !== "clocks-differ" && !costNothing);
+  return matters && !warningsRead.includes(nameOf(finding));
 }
 
 /** The newest stays until it is put away. The Fairness sheet lists them all. */
-function warningNotice({ reported, warningsRead, facts }: State): Notice | undefined {
-  const warning = reported.findings.findLast((finding) => {
-    // A seamless wallet's balance moves all the time, and the player chose each untimed round.
-    const isTakenOff = finding.code === "funded" && finding.change < 0 && facts.view.wallet === "transfer";
-    const costNothing = finding.code === "unanswered" && (finding.wouldHaveReturned ?? Infinity) <= finding.staked;
-    const isNews = isTakenOff || (isWarning(finding) && finding.code !== "clocks-differ" && !costNothing);
-    return isNews && !warningsRead.includes(nameOf(finding));
-  });
+function warningNotice(state: State): Notice | undefined {
+  const { table, facts } = state;
+  const told = warningAbout(state);
+  const warning = table.findings.findLast((finding) => finding !== told && isNews(state, finding));
   if (!warning) return;
   const round = facts.rounds.find(({ round }) => "round" in warning && warning.round === round);
   const evidence: Action[] = round ? [{ kind: "evidence", evidence: round.evidence }] : [];
@@ -182,11 +185,13 @@ function dismissible(notice: Notice | undefined): Notice | undefined {
 export function noticesOf(state: State): Notice[] {
   if (isTurning(state)) return [];
   const ending = endNotice(state);
-  const upshot = upshotNotice(state);
+  const outcome = outcomeNotice(state) ?? errorNotice(state);
   // Only the most pressing of these, since a phone has room for little.
-  const news = dismissible(upshot) ?? brokeNotice(state) ?? slipNotice(state) ?? dismissible(shoeNotice(state));
+  const broke = brokeNotice(state);
+  const told = outcome && broke && outcome.actions.length === 0 ? { ...outcome, actions: broke.actions } : outcome;
+  const news = dismissible(told) ?? broke ?? slipNotice(state) ?? dismissible(shoeNotice(state)) ?? walletNotice(state);
   const notices = ending
-    ? [upshot, ending]
+    ? [outcome, ending]
     : [waitingNotice(state) ?? clockNotice(state), news, warningNotice(state) ?? storageNotice(state)];
   return notices.filter((notice) => notice !== undefined);
 }

@@ -3,8 +3,9 @@ import { cardsLeft, DECK, type Stakes, totalStake } from "../../../../shared/rul
 import type { TableView } from "../../../sdk/index.ts";
 import { gainOrLoss, money } from "../../parts/money.ts";
 import { t } from "../../parts/words.ts";
+import { betInPlay } from "../state/bet.ts";
 import { awaitsSqueeze, isTurning, shownFacts } from "../state/deal.ts";
-import { betInPlay, isBroke, type Phase, phaseOf, secondsToBet, takesChips } from "../state/phase.ts";
+import { isBroke, type Phase, phaseOf, secondsToBet, secondsToWait, takesChips } from "../state/phase.ts";
 import { sessionNet } from "../state/rounds.ts";
 import { stakesIn } from "../state/slip.ts";
 import type { Facts, State } from "../state/state.ts";
@@ -26,7 +27,7 @@ export interface Screen {
   cloth: Cloth;
   spots: Spot[];
   notices: Notice[];
-  countdown?: { seconds: number; share: number; urgent: boolean };
+  countdown?: { seconds: number; share: number; urgent: boolean; label: string };
   shoeLeft: number;
 }
 
@@ -65,6 +66,24 @@ function sideStakeOf(stakes: Stakes, { currency }: TableView): string {
   return side > 0 ? t("purse.onSideBets", { stake: money(side, currency) }) : "";
 }
 
+/** The time left to bet, or else to wait. */
+function countdownOf(state: State, phase: Phase): Screen["countdown"] {
+  const { game } = state.facts.view;
+  const waits = phase === "pausing";
+  const left = waits ? secondsToWait(state) : secondsToBet(state);
+  if (!left || state.halt) return;
+  const pause = Math.max(left, game.minRoundSeconds, state.page.safeguards?.minRoundSeconds ?? 0);
+  const seconds = Math.ceil(left);
+  return waits
+    ? { seconds, share: left / pause, urgent: false, label: t("clock.wait", { seconds }) }
+    : {
+        seconds,
+        share: left / game.bettingSeconds,
+        urgent: left <= URGENT_SECONDS,
+        label: t("clock.left", { seconds }),
+      };
+}
+
 export function screenOf(state: State): Screen {
   const facts = shownFacts(state);
   const { view, purse } = facts;
@@ -77,14 +96,16 @@ export function screenOf(state: State): Screen {
   const net = sessionNet(facts);
   const deal = dealButton(state, phase, staked);
   const left = cardsLeft(view.remaining);
-  const seconds = state.halt ? undefined : secondsToBet(state);
+  const hasLeft = view.seat === undefined && !isTurning(state);
+  const balance = purse.balance ?? (hasLeft ? state.table.lastBalance : undefined);
   const isDraft = !placed && view.kind === "shared";
   return {
     phase,
     facts,
     texts: {
       prompt: promptOf(state, phase, staked),
-      balance: purse.balance === undefined ? UNKNOWN : money(purse.balance, currency),
+      "balance-label": t(hasLeft ? "purse.lastBalance" : "purse.balance"),
+      balance: balance === undefined ? UNKNOWN : money(balance, currency),
       owed: purse.owed > 0 ? t("purse.onItsWay", { amount: money(purse.owed, currency) }) : "",
       "staked-label": t(isDraft && staked > 0 ? "purse.unconfirmed" : "purse.bet"),
       staked: money(staked, currency),
@@ -107,9 +128,7 @@ export function screenOf(state: State): Screen {
     cloth: clothOf(state),
     spots: spotsOf(state, stakes, isDraft),
     notices: noticesOf(state),
-    countdown: seconds
-      ? { seconds: Math.ceil(seconds), share: seconds / view.game.bettingSeconds, urgent: seconds <= URGENT_SECONDS }
-      : undefined,
+    countdown: countdownOf(state, phase),
     shoeLeft: left / (view.game.decks * DECK.length),
   };
 }

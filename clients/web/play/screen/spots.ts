@@ -16,7 +16,7 @@ export interface Spot {
   /** What the last round did to a bet here, in the place of the odds. */
   result: string;
   /** Each that is true is a class of the spot. */
-  looks: { closed: boolean; draft: boolean; won: boolean };
+  looks: { closed: boolean; staked: boolean; draft: boolean; won: boolean };
   enabled: boolean;
 }
 
@@ -50,6 +50,7 @@ export function spotsOf(state: State, stakes: Stakes, isDraft: boolean): Spot[] 
       // A winning bet in a round that lost overall is told, and not celebrated.
       looks: {
         closed: closed && !stake && !settled,
+        staked: stake > 0,
         draft: isDraft,
         won: net > 0 && round !== undefined && netOf(round) > 0,
       },

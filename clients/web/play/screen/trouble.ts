@@ -20,7 +20,8 @@ export type Action =
   | { kind: "evidence"; evidence: object }
   | { kind: "proof"; shoe: number };
 
-const REASONS: Partial<Record<ErrorCode, PlainKey>> = {
+const REASONS: Partial<Record<ErrorCode | "unconfirmed", PlainKey>> = {
+  unconfirmed: "notice.unconfirmed",
   unauthorized: "error.badLink",
   "not-found": "error.badLink",
   forbidden: "error.forbidden",
@@ -53,8 +54,15 @@ export function reasonFor(error: unknown): string {
   if (error instanceof NeedsUpgrade) return t("error.outdated");
   if (error instanceof PendingBetError) return t("error.undecided");
   if (error instanceof DOMException && error.name === "QuotaExceededError") return t("error.storageFull");
+  if (error instanceof DOMException && error.name === "AbortError") return t("error.stopped");
   if (isOutage(error)) return t("error.unreachable");
   return t(REASONS[codeOf(error) as ErrorCode] ?? "error.unknown");
+}
+
+/** A bet that ended with no error was held back by the page, or else the table went on without it. */
+export function refusalFor({ code, error }: { code?: string; error?: unknown }): string {
+  if (error) return reasonFor(error);
+  return t((code !== "betting-closed" && REASONS[code as ErrorCode]) || "notice.neverArrived");
 }
 
 export function evidenceOf(error: unknown): Action[] {

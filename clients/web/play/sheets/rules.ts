@@ -1,16 +1,12 @@
-import { betEntries, type Currency, type Limit } from "../../../../shared/rules/index.ts";
+import { betEntries } from "../../../../shared/rules/index.ts";
 import type { TableView } from "../../../sdk/index.ts";
 import { type Child, dataTable, h } from "../../parts/dom.ts";
-import { currencyName, money, percent, shortAmount } from "../../parts/money.ts";
+import { currencyName, money, percent, range } from "../../parts/money.ts";
 import { betName, payRules } from "../../parts/names.ts";
 import { t } from "../../parts/words.ts";
 import { shortcutList } from "../keyboard.ts";
 
 const paragraph = (text: string): HTMLElement => h("p", {}, text);
-
-export function range({ min, max }: Limit, currency: Currency): string {
-  return `${shortAmount(min, currency)} – ${shortAmount(max, currency)}`;
-}
 
 function thirdCards({ game }: TableView): Child[] {
   if (game.rule === "makccarat") return [paragraph(t("rules.makccarat"))];

@@ -1,5 +1,7 @@
 // Lays out a coup that is already decided, one call at a time.
 import type { Side, Step } from "../../../../shared/rules/index.ts";
+import type { Checked, Round } from "../../../sdk/index.ts";
+import { timeOf } from "./rounds.ts";
 import type { Deal, Facts, State } from "./state.ts";
 
 const PAUSE_MS: Record<Step["code"], number> = {
@@ -35,6 +37,12 @@ export function pauseMs(state: State): number | undefined {
   const { deal } = state;
   if (!deal || !isTurning(state) || awaitsSqueeze(deal)) return;
   return PAUSE_MS[stepsShown(deal).at(-1)?.code ?? "card"];
+}
+
+/** With no skipping, a round that its own tab is still laying out is laid out here too, as after a reload. */
+export function mustBeActedOut({ page, access, now }: State, round: Checked<Round>): boolean {
+  if (!page.safeguards?.noSkip || access === "read") return false;
+  return now < round.steps.reduce((time, { code }) => time + PAUSE_MS[code], timeOf(round));
 }
 
 /** At a shared table, Player's cards go to the highest bet on Player, and Banker's to the seat that holds the shoe. */

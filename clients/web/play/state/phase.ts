@@ -1,7 +1,8 @@
 // Where the player stands in a round.
+import { betInPlay } from "./bet.ts";
 import { firstChip } from "./chips.ts";
 import { isTurning } from "./deal.ts";
-import type { Bet, State } from "./state.ts";
+import type { State } from "./state.ts";
 
 export type Phase =
   | "open"
@@ -25,17 +26,9 @@ export function secondsToBet({ facts: { view }, now }: State): number | undefine
   return view.betting && Math.max(0, (Date.parse(view.betting.closesAt) - now) / 1000);
 }
 
-/** The bet that has left the player's hands and has no result yet, from this tab or another. */
-export function betInPlay({
-  facts: { view, rounds },
-  sending,
-  pending,
-}: State): (Bet & { accepted: boolean }) | undefined {
-  const { bet, round } = view;
-  const inView = bet && bet.status !== "void" && { round, bets: bet.bets, accepted: bet.status === "accepted" };
-  const sent = pending ?? sending;
-  const found = inView || (sent && { round: sent.round, bets: sent.bets, accepted: pending?.accepted !== undefined });
-  return found && !rounds.some((ended) => ended.round === found.round) ? found : undefined;
+/** What is left of the least time between rounds. */
+export function secondsToWait({ facts: { view }, opensAt, now }: State): number {
+  return Math.max(0, opensAt - now, view.nextRoundAt ? Date.parse(view.nextRoundAt) - now : 0) / 1000;
 }
 
 /** Why this seat will take no more bets, as far as the table says. */
@@ -49,8 +42,8 @@ export function endingOf({ facts, now, access }: State): "frozen" | "expired" | 
 }
 
 /** No shared round could be proved, and the player has yet to say whether to bet all the same. */
-export function awaitsClockChoice({ facts, reported, untimed }: State): boolean {
-  return facts.view.kind === "shared" && reported.clocksDiffer && !untimed;
+export function awaitsClockChoice({ facts, table, untimed }: State): boolean {
+  return facts.view.kind === "shared" && table.clocksDiffer && !untimed;
 }
 
 export function phaseOf(state: State): Phase {
@@ -60,18 +53,17 @@ export function phaseOf(state: State): Phase {
   const bet = betInPlay(state);
   const closed = secondsToBet(state) === 0;
   if (bet?.accepted) return closed ? "waiting" : "accepted";
-  if (state.sending) return "sending";
-  if (state.pending) return "unanswered";
+  if (bet && state.bet) return state.online ? "sending" : "unanswered";
   const ending = endingOf(state);
   if (ending) return ending === "expired" ? "closed" : ending;
   if (bet) return "sending";
   const minutes = state.page.safeguards?.realityCheckMinutes;
-  if (minutes && state.now >= state.checkedAt + minutes * 60_000) return "reality-check";
+  if (minutes && state.now >= Math.max(state.startedAt, state.checkedAt) + minutes * 60_000) return "reality-check";
   if (view.bet) return "voided";
   if (closed) return "waiting";
   if (state.paused) return "paused";
   if (awaitsClockChoice(state)) return "clocks-differ";
-  return view.nextRoundAt && Date.parse(view.nextRoundAt) > state.now ? "pausing" : "open";
+  return secondsToWait(state) > 0 ? "pausing" : "open";
 }
 
 /** Chips can be laid out during the pause before a round. */

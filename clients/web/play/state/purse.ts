@@ -11,6 +11,8 @@ export interface Purse {
   whenPaid?: number;
   /** The round whose stake the wallet had already taken when it gave the balance. */
   stakedOn?: number;
+  /** The wallet did not answer when it was last asked. */
+  isSilent?: boolean;
 }
 
 export function openingPurse({ wallet, balance, owed = 0 }: TableView): Purse {

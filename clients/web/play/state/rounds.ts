@@ -39,5 +39,6 @@ export function withRounds(facts: Facts, ended: Checked<PastRound>[]): Facts {
 
 /** Undefined while rounds of this session are still being fetched. */
 export function sessionNet({ nets, countedThrough, view }: Facts): number | undefined {
-  return countedThrough < view.round - 1 ? undefined : Object.values(nets).reduce((sum, net) => sum + net, 0);
+  if (countedThrough < view.round - 1) return;
+  return Object.entries(nets).reduce((sum, [round, net]) => (Number(round) < view.round ? sum + net : sum), 0);
 }

@@ -1,17 +1,14 @@
-// All that the page knows. The screen is a function of this, and only `update` changes it.
+// The SDK's state, and what the page adds to it. The screen is a function of this, and only `update` changes it.
 import type { BetName, Side, Stakes } from "../../../../shared/rules/index.ts";
 import type {
+  BetState,
   Checked,
   Finding,
-  ForfeitRound,
   PageOptions,
   PastRound,
-  PendingBet,
   Round,
   TableState,
   TableView,
-  VoidError,
-  VoidRound,
 } from "../../../sdk/index.ts";
 import { firstChip } from "./chips.ts";
 import { openingPurse, type Purse } from "./purse.ts";
@@ -23,15 +20,22 @@ export type Remark =
   | { kind: "maxReturn" | "opposingBets" }
   | { kind: "uncovered"; stake: number };
 
-export interface Bet {
-  round: number;
+/** The SDK has a bet from its draft on. Until then it is only `confirmed`, and has no round. */
+export type Bet = BetState | { stage: "confirmed"; round?: undefined; bets: Stakes } | Unsent;
+
+/** A bet that never left the page. It has the `error` that stopped it, or else a `code`. */
+interface Unsent {
+  stage: "refused";
+  round?: undefined;
   bets: Stakes;
+  code?: string;
+  error?: unknown;
 }
 
 /** The cards of a round. At a sealed table they are known before its receipt. */
 export type Coup = Pick<Round, "round" | "steps" | "burned" | Side | "winner">;
 
-/** What a round changes, and so what would give its result away. */
+/** What a round changes, and so what would give its result away. It follows the SDK once the round is at hand. */
 export interface Facts {
   view: TableView;
   /** The hands of the shoe so far, for the marks on the roads. */
@@ -59,22 +63,18 @@ export interface Deal {
   before: Facts;
   /** The player has started on the next bet, so the results have left the spots. */
   swept?: boolean;
+  /** Another tab or device placed the bet. */
+  elsewhere?: boolean;
 }
 
-/** What became of the last bet, where the cloth does not show it. It stays until the player moves on. */
-export type Upshot =
-  | { kind: "missed" | "never-arrived"; bet: Bet }
-  | { kind: "forfeited"; round: Checked<ForfeitRound> }
-  | { kind: "refused"; bet: Bet; error: unknown }
-  | { kind: "voided"; round: Checked<VoidRound>; walletCode?: VoidError["walletCode"] }
-  | { kind: "settled-unseen"; round: Checked<Round> }
-  | { kind: "error"; error: unknown };
-
-/** What a tab keeps across a reload, beside the SDK's journal. */
-export interface Memory extends Pick<Facts, "nets" | "countedThrough" | "seeds"> {
+export interface Times {
   startedAt: number;
-  /** When the player last answered a reality check. */
+  /** When the player last answered a reality check, or 0. */
   checkedAt: number;
+}
+
+/** What a tab keeps across a reload. */
+export interface Memory extends Pick<Facts, "nets" | "countedThrough" | "seeds"> {
   squeeze: boolean;
   /** For Repeat. */
   lastBets: Stakes;
@@ -89,29 +89,29 @@ export function nameOf(finding: Finding): string {
   return JSON.stringify({ ...finding, text: undefined, wouldHaveReturned: undefined });
 }
 
-export interface State extends Omit<Memory, keyof Facts> {
+export interface State extends Omit<Memory, keyof Facts>, Times {
   /** The service's time. */
   now: number;
   page: PageOptions;
   access: "play" | "demo" | "read";
+  table: TableState;
+  /** The bet that this tab answers for. Once it has ended, it stays until the cloth shows it or the player moves on. */
+  bet?: Bet;
   facts: Facts;
   deal?: Deal;
 
   chip: number;
-  /** The chips that are down and not yet sent, after each change that can be undone. */
+  /** The chips that are down and not yet taken, after each change that can be undone. */
   slip: Stakes[];
   remarks: Remark[];
-  /** The bet that this page is sending now. */
-  sending?: Bet;
-  /** A bet that was sent and has no result yet. The house may have taken it. */
-  pending?: PendingBet;
-  upshot?: Upshot;
   /** A shoe that has just ended, and whose proof is worth saving. */
   endedShoe?: number;
-
-  reported: Pick<TableState, "findings" | "clocksDiffer" | "unsaved">;
+  /** The end of a pause that only a refusal told of, as when the player also sits at another table. */
+  opensAt: number;
 
   online: boolean;
+  /** An error that play can go on from. */
+  error?: unknown;
   /** By the page that frames this one. */
   paused: boolean;
   /** Why no more bets may be placed. With no error, the player chose to stop. */
@@ -119,32 +119,31 @@ export interface State extends Omit<Memory, keyof Facts> {
 }
 
 export function openingState(
-  { view, page, access, now, pending }: Pick<State, "page" | "access" | "now" | "pending"> & { view: TableView },
-  memory: Partial<Memory>,
+  { table, access, now }: Pick<State, "table" | "access" | "now">,
+  memory: Partial<Memory & Times> = {},
 ): State {
-  const { nets = {}, countedThrough = 0, seeds = {}, startedAt = now, checkedAt = now, squeeze = false } = memory;
+  const { view } = table;
+  const { nets = {}, countedThrough = 0, seeds = {}, ...rest } = memory;
   return {
     now,
-    page,
+    page: view.page ?? {},
     access,
+    table,
+    // A bet that is open when the page loads was cut off, and this tab now answers for it.
+    bet: access === "read" ? undefined : table.bet,
     facts: { view, purse: openingPurse(view), rounds: [], nets, countedThrough, seeds },
     chip: firstChip(view.limits),
     slip: [],
     remarks: [],
-    lastBets: memory.lastBets ?? {},
-    pending,
-    reported: { findings: [], clocksDiffer: false, unsaved: false },
-    warningsRead: memory.warningsRead ?? [],
-    untimed: memory.untimed ?? false,
+    opensAt: 0,
     online: true,
     paused: false,
-    startedAt,
-    checkedAt,
-    squeeze,
+    startedAt: now,
+    checkedAt: 0,
+    squeeze: false,
+    lastBets: {},
+    untimed: false,
+    warningsRead: [],
+    ...rest,
   };
-}
-
-export function memoryOf({ facts, startedAt, checkedAt, squeeze, lastBets, untimed, warningsRead }: State): Memory {
-  const { nets, countedThrough, seeds } = facts;
-  return { nets, countedThrough, seeds, startedAt, checkedAt, squeeze, lastBets, untimed, warningsRead };
 }

@@ -1,4 +1,4 @@
-// What the page keeps in the browser, beside the SDK's journal.
+// What a page keeps in the browser, beside the SDK's journal.
 
 type Place = "sessionStorage" | "localStorage";
 
