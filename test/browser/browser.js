@@ -10,6 +10,12 @@ import { launchChromium } from "./launch.js";
 
 const PATIENCE_MS = 60_000;
 
+export const SIZES = [
+  [360, 640],
+  [390, 844],
+  [844, 390],
+  [1280, 800],
+];
 export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
 
 /** Fills the object that it returns before the file's first test. */

@@ -2,6 +2,7 @@
 import { expect, test } from "vitest";
 import {
   barriersIn,
+  dollars,
   fileSavedBy,
   markOf,
   PHONE,
@@ -91,4 +92,32 @@ test("where the clocks disagree, the player chooses whether to bet, and each suc
   await press(page, "Confirm");
   await textOf(page, "#last-check a").toBe("Not proved");
   await shoot(page, "untimed");
+});
+
+/** Fills the real storage to its last character. */
+function fillStorage() {
+  let filler = "";
+  for (let size = 2 ** 23; size >= 1; size /= 2) {
+    try {
+      localStorage.setItem("filler", filler + "x".repeat(size));
+      filler += "x".repeat(size);
+    } catch {}
+  }
+}
+
+test("a full storage is told before the stake, and one that fills in mid-round still shows the round", async () => {
+  const { session, page } = await casino.sitDown({}, PHONE);
+  await page.evaluate(fillStorage);
+  await page.keyboard.type("bd");
+  await textOf(page, "#notice").toMatch(/not placed.*storage is full/);
+  await shoot(page, "storage-full");
+  expect(await casino.ask(session)).toMatchObject({ round: 1, balance: 100_000 });
+
+  await page.evaluate(() => localStorage.removeItem("filler"));
+  await page.route("**/bets", (route) => page.evaluate(fillStorage).then(() => route.continue()));
+  await press(page, "Deal");
+  await markOf(page, 1).waitFor();
+  await textOf(page, "#balance").toBe(dollars((await casino.ask(session)).balance));
+  await textOf(page, "#notice").toContain("a reload would lose the proof");
+  await shoot(page, "storage-filled");
 });

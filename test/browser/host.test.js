@@ -111,3 +111,15 @@ test("a frame that reloads ends the round that it began, and takes a new token f
   await press(page, "Renew the token");
   await eventually(rounds).toEqual(["round-started", "round-ended"]);
 });
+
+test("the sample site keeps its money through a reload, and opens a new session once that one has closed", async () => {
+  const page = await casino.visit(casino.server.casino);
+  await textOf(tableIn(page), "#balance").toBe(dollars(100_000));
+  const [deposit] = await Promise.all([page.waitForRequest("**/deposit"), press(page, "Deposit 1,000")]);
+  await deposit.response();
+  await page.reload();
+  await textOf(tableIn(page), "#balance").toBe(dollars(200_000));
+  await casino.partner("DELETE", `/v1/sessions/${deposit.postDataJSON().session}`);
+  await page.reload();
+  await textOf(tableIn(page), "#balance").toBe(dollars(100_000));
+});

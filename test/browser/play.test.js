@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { translation } from "../../scripts/languages.mjs";
 import { cli } from "../support/server.js";
 import {
   cardsOf,
@@ -48,7 +49,7 @@ describe("playing", () => {
     expect(await resultOf(await tabOpenedBy(page, markOf(page, 2)))).toContain("Round 2 is proved.");
 
     const balance = await page.locator("#balance").textContent();
-    await page.goto(`${casino.server.url}/play`);
+    await page.getByRole("link", { name: "Back to the lobby" }).click();
     await page.getByRole("link", { name: "Go back to your table" }).click();
     await textOf(page, "#balance").toBe(balance);
   });
@@ -202,6 +203,7 @@ describe("playing", () => {
     await playRound(page, 1);
     await press(page, "Repeat");
     await textOf(page, "#prompt").toBe("The next round opens shortly");
+    await textOf(page, "#countdown").toMatch(/^3[56]\d\d$/);
     expect(await page.locator("#deal").isDisabled()).toBe(true);
   });
 });
@@ -333,18 +335,23 @@ describe("when things go wrong", () => {
     await markOf(page, 2).waitFor();
   });
 
-  test("a messenger's fragment opens the lobby, which Back returns to in any language", async () => {
+  test("a messenger's fragment opens the lobby, which Back returns to in the language chosen since", async () => {
     const page = await casino.visit(`${casino.server.url}/play#tgWebAppData=query_id%3D1&tgWebAppVersion=7.0`);
     await page.locator(".game").first().click();
     await textOf(page, "#prompt").toBe("Place your bets");
     await page.locator("#room select.language").selectOption("es", { force: true });
+    await textOf(page, "#squeeze").toBe("Destapar");
     await page.goBack();
-    await page.getByRole("link", { name: "Go back to your table" }).waitFor();
+    await page.locator("#lobby a.primary").waitFor();
+    expect(await page.title()).toBe(translation("es")["lobby.title"]);
 
-    await page.evaluate(() => localStorage.setItem("fairshoe-page:demo-end", '"2020-01-01T00:00:00Z"'));
+    await page.evaluate(() => {
+      const key = "fairshoe-page:demo";
+      localStorage[key] = JSON.stringify({ ...JSON.parse(localStorage[key]), expiresAt: "2020-01-01T00:00:00Z" });
+    });
     await page.reload();
     await page.locator(".game").first().waitFor();
-    expect(await page.getByRole("link", { name: "Go back to your table" }).count()).toBe(0);
+    expect(await page.locator("#lobby a.primary").count()).toBe(0);
   });
 
   test("the B and D keys work on a Russian layout", async () => {

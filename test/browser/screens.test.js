@@ -1,15 +1,9 @@
 // Each state of the table, at each size and in a wide font: nothing is cut off or covered, and axe finds no barrier.
 // Set SCREENSHOTS to a folder to get a picture of each.
 import { expect, test } from "vitest";
-import { barriersIn, markOf, press, textOf, useCasino, widenFont } from "./browser.js";
+import { barriersIn, markOf, press, SIZES, textOf, useCasino, widenFont } from "./browser.js";
 
 const casino = useCasino({ games: { games: [{ id: "slow", bettingSeconds: 300 }] } });
-const SIZES = [
-  [360, 640],
-  [390, 844],
-  [844, 390],
-  [1280, 800],
-];
 const OPERATOR = {
   brand: { name: "Harbour Casino", color: "#1a7fc0" },
   lobbyUrl: "http://localhost/lobby",
@@ -47,7 +41,7 @@ async function inspect(page, name, parts = ALWAYS) {
 test("the lobby, and a link that is cut short", async () => {
   const page = await casino.visit(`${casino.server.url}/play`);
   await page.locator(".game").first().waitFor();
-  await inspect(page, "lobby", "#lobby h1");
+  await inspect(page, "lobby", "#lobby h1, #lobby select");
   await page.goto(`${casino.server.url}/play#table=cut`);
   await textOf(page, "#lobby [role=alert]").toContain("cut short");
   await inspect(page, "cut-link", "#lobby h1, #lobby [role=alert]");
@@ -125,9 +119,8 @@ test("a win on its way, an empty wallet and a reality check", async () => {
   await inspect(page, "broke");
 
   await page.evaluate(() => {
-    const key = Object.keys(localStorage).find((name) => localStorage[name].includes("checkedAt"));
-    const then = Date.now() - 31 * 60_000;
-    localStorage[key] = JSON.stringify({ startedAt: then, checkedAt: then });
+    const key = "fairshoe-page:times";
+    localStorage[key] = localStorage[key].replace(/(?<="startedAt":)\d+/, Date.now() - 31 * 60_000);
     location.reload();
   });
   await textOf(page, "#reality-text").toMatch(/You have played for 3\d minutes. You are (down|neither)/);

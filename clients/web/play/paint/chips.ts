@@ -6,7 +6,7 @@ const TALLEST_PILE = 4;
 /** A longer amount goes on a plaque, where it can still be read. */
 const MOST_LETTERS = 5;
 
-function chip(rank: number, text = "", isPlaque = text.length > MOST_LETTERS): HTMLElement {
+function chip(rank: number, text: string, isPlaque: boolean): HTMLElement {
   const view = h("span", { class: isPlaque ? "chip plaque" : "chip", "data-rank": rank }, text);
   view.style.setProperty("--letters", String(text.length));
   return view;
@@ -23,8 +23,9 @@ export function pile(stake: number, chips: number[], currency: Currency): HTMLEl
     ranks.unshift(rank);
     left -= chips[rank] ?? left;
   }
+  const total = compactAmount(stake, currency);
   const stack = ranks.map((rank, height) => {
-    const view = chip(rank, height === ranks.length - 1 ? compactAmount(stake, currency) : "");
+    const view = chip(rank, height === ranks.length - 1 ? total : "", total.length > MOST_LETTERS);
     view.style.setProperty("--height", String(height));
     return view;
   });
