@@ -58,7 +58,7 @@ export const publicApi: Api<typeof PUBLIC_ROUTES> = {
 };
 
 /** For whoever opens the service's bare address. */
-export const HOME_PAGE = `<!doctype html>
+const HOME_PAGE = `<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
 <meta http-equiv="content-security-policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:">

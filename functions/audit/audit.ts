@@ -106,7 +106,7 @@ export async function audit(app: App, { partner, cursor }: OpsInput<"audit">): P
 
 // A log that has lost its last entries is still a sound chain. Only the books can tell that it was longer.
 
-export async function auditLength(ports: Ports, ref: TableRef): Promise<void> {
+async function auditLength(ports: Ports, ref: TableRef): Promise<void> {
   if (ref.partner === DEMO_PARTNER) return;
   // The books follow the log, so a log that is read after them is never behind.
   const registration = await findRegistration(ports, ref);

@@ -4,7 +4,8 @@ import type { App, Item } from "../runtime/ports.ts";
 import { gauge, logFault } from "../runtime/telemetry.ts";
 import type { Run } from "../runtime/worker.ts";
 import { type Registration, refOf, registeredIn } from "../table/register.ts";
-import { IN_FLIGHT_MS, idleThrough, loadProgress, saveProgress } from "./progress.ts";
+import { idleThrough } from "./idle.ts";
+import { IN_FLIGHT_MS, loadProgress, saveProgress } from "./progress.ts";
 import { addUp } from "./totals.ts";
 
 const LATE_AFTER_MS = 5 * 60_000;

@@ -1,9 +1,7 @@
-// A partner's totals for each quarter of an hour, since every time zone's days begin on one.
-// They are added up from the rows, so it does not matter who posted those, or how often.
 import { isDeepStrictEqual } from "node:util";
 import { QUARTER_MS } from "../../shared/calendar.ts";
 import { toIso } from "../../shared/fairness/encoding.ts";
-import { readEach, readOne } from "../runtime/paging.ts";
+import { readEach, readOne, replace } from "../runtime/paging.ts";
 import type { PartitionKey, Ports } from "../runtime/ports.ts";
 import { isCurrent } from "./progress.ts";
 import { coupsIn, partitionsOf, readRows } from "./stored-rows.ts";
@@ -54,8 +52,7 @@ async function addUpQuarter(ports: Ports, partner: string, start: number, pass: 
   );
   const data: Quarter = { settled: settled.stored(), after, pending: pending.stored() };
   if (isDeepStrictEqual(data, before)) return whole;
-  const stamp = (stored?.stamp ?? 0) + 1;
-  return (await ports.items.put({ pk: keyOf(partner), sk, data, stamp }, stored?.stamp ?? "absent")) && whole;
+  return (await replace(ports, stored, { pk: keyOf(partner), sk, data })) !== undefined && whole;
 }
 
 /** Adds up each quarter that has a row since `from`. Returns the time before which every round is now settled. */

@@ -6,8 +6,9 @@ import { queueWorker, type Run, rotated, visitEach, type Worker } from "../runti
 import { entriesFrom, lastEntry, positionAfter } from "../table/log.ts";
 import { advance, type Registration, refOf, registeredIn, retire } from "../table/register.ts";
 import { loadTerms } from "../table/terms.ts";
+import { idleThrough } from "./idle.ts";
 import { post } from "./post.ts";
-import { IN_FLIGHT_MS, idleThrough } from "./progress.ts";
+import { IN_FLIGHT_MS } from "./progress.ts";
 import { tally } from "./tally.ts";
 
 const TABLES_AT_ONCE = 10;

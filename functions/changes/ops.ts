@@ -1,7 +1,7 @@
 import type { OpsInput, OpsResults } from "../../shared/contract/ops.ts";
 import { existingPartner, partnerIds } from "../partners/partners.ts";
 import type { App } from "../runtime/ports.ts";
-import { pageOfChanges } from "./record.ts";
+import { pageOfChanges } from "./history.ts";
 
 export async function listChanges(
   app: App,

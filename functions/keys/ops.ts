@@ -1,6 +1,6 @@
 import type { KeyInfo, OpsInput, OpsResults } from "../../shared/contract/ops.ts";
 import { toIso } from "../../shared/fairness/encoding.ts";
-import { type Acting, recorded } from "../changes/record.ts";
+import { type Acting, withHistory } from "../changes/history.ts";
 import { refuse } from "../runtime/failures.ts";
 import type { App } from "../runtime/ports.ts";
 import { activeKey, keyringFrom, keyringMaxAgeMs, secretFields } from "./keyring.ts";
@@ -37,7 +37,7 @@ async function amend(app: Acting, additions: (fields: Fields) => Fields): Promis
     Object.fromEntries(describe(each, now).keys.map((key) => [`key ${key.version}`, key]));
   if (Object.keys(added).length > 0) {
     const change = { before: byVersion(before), intended: byVersion(fields) };
-    await recorded(app, change, () => app.writeSecret(JSON.stringify(fields), secret));
+    await withHistory(app, change, () => app.writeSecret(JSON.stringify(fields), secret));
   }
   app.cache.delete("keyring");
   return describe(fields, app.now());

@@ -1,8 +1,11 @@
 // Rows of earlier formats lack some fields. The log has them all, so they are filled in as the rows are read.
+
 import { present } from "../../shared/assert.ts";
 import type { RoundRow } from "../../shared/contract/partner-answers.ts";
+import { REGISTER_SHARDS } from "../../shared/contract/storage.ts";
 import { type Keyed, positionIn, type Rows, rowsOf } from "../books/rows.ts";
 import { cached } from "../runtime/cache.ts";
+import { readUpTo } from "../runtime/paging.ts";
 import type { Ports } from "../runtime/ports.ts";
 import { entriesFrom, lastEntry } from "../table/log.ts";
 import { roundIdOf } from "../table/records.ts";
@@ -37,4 +40,10 @@ export async function withTerms(
     return { terms: state.terms, nonce: state.nonce };
   });
   return { ...row, terms, roundId: roundIdOf(ref, { nonce }, row) };
+}
+
+/** Format 1 has one time for each shard of the register, up to which every partner's rows are there. */
+export async function sweptInFormat1(ports: Ports): Promise<number> {
+  const times = await readUpTo<number>(ports, { pk: "swept#shards" }, REGISTER_SHARDS);
+  return times.length < REGISTER_SHARDS ? 0 : Math.min(...times.map(({ data }) => data));
 }

@@ -1,15 +1,16 @@
 // Runs every minute, and takes each unfinished migration as far as time allows. A stack updates this function last.
+
 import type { MiddyfiedHandler } from "@middy/core";
 import { timeoutSeconds } from "../../shared/contract/settings.ts";
 import { ITEM_FORMAT } from "../../shared/contract/storage.ts";
-import { allPartners, type MigrationName, type Partner, type Progress, partnerKey } from "../partners/partners.ts";
-import { readOne } from "../runtime/paging.ts";
+import { allPartners, type Partner, partnerKey } from "../partners/partners.ts";
+import { readOne, replace } from "../runtime/paging.ts";
 import type { App, Item, Key, Ports } from "../runtime/ports.ts";
 import { identifyStore } from "../runtime/store-id.ts";
 import { type AppContext, count, logFault, observed } from "../runtime/telemetry.ts";
 import { writeLookups } from "./lookups.ts";
 import { encryptMetadata } from "./metadata.ts";
-import { isMigrated, type Steps } from "./progress.ts";
+import { isMigrated, type MigrationName, type Progress, type Steps } from "./progress.ts";
 import { copyStops } from "./stops.ts";
 
 const OF_EACH_PARTNER = [
@@ -29,17 +30,11 @@ interface Task {
   steps(position?: string): Steps;
 }
 
-/** Undefined if another run has saved its own since `read`. */
-async function save(app: App, place: Key, read: Item | undefined, data: Progress): Promise<Item<Progress> | undefined> {
-  const item = { ...place, data, stamp: (read?.stamp ?? 0) + 1 };
-  return (await app.items.put(item, read?.stamp ?? "absent")) ? item : undefined;
-}
-
 async function progressAt(app: App, place: Key): Promise<Item<Progress> | undefined> {
   const read = await readOne<Progress>(app, place.pk, place.sk);
   return read?.data.home === app.storeId
     ? read
-    : save(app, place, read, { home: app.storeId, since: app.now(), at: {} });
+    : replace(app, read, { ...place, data: { home: app.storeId, since: app.now(), at: {} } });
 }
 
 /** True if the migration has ended. */
@@ -50,7 +45,9 @@ async function advance(app: App, { name, place, steps }: Task, hasTime: () => bo
   const work = steps(position);
   while (progress && hasTime()) {
     const { value = true } = await work.next();
-    progress = await save(app, place, progress, { ...progress.data, at: { ...progress.data.at, [name]: value } });
+    const data: Progress = { ...progress.data, at: { ...progress.data.at, [name]: value } };
+    // If another run has saved its own meanwhile, this one stops.
+    progress = await replace(app, progress, { ...place, data });
     if (value === true) return progress !== undefined;
   }
   return false;

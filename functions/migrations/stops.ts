@@ -1,11 +1,12 @@
 // Formats 1 and 2 keep a partner's stops as lists: the first thousand in one item, and each further player's in its own.
 // They are copied to switches, and are never changed again.
+
 import { hash } from "node:crypto";
 import type { Stop } from "../../shared/contract/partner-answers.ts";
 import { ITEM_FORMAT } from "../../shared/contract/storage.ts";
 import { PARTNER_MAX_AGE_MS, partnerKey } from "../partners/partners.ts";
 import { cached } from "../runtime/cache.ts";
-import { readOne, readUpTo } from "../runtime/paging.ts";
+import { readOne, readUpTo, replace } from "../runtime/paging.ts";
 import type { Item, Ports } from "../runtime/ports.ts";
 import { addToHistory, historyOf, isSameSwitch, type Switch, saveSwitch } from "../stops/switches.ts";
 import type { Steps } from "./progress.ts";
@@ -60,8 +61,7 @@ export async function freezeEarlierStops(ports: Ports, partner: string): Promise
   for (;;) {
     const list = await mainList(ports, partner);
     if (list?.format === ITEM_FORMAT) return list.data;
-    const frozen = { pk: partnerKey(partner), sk: "stops", data: list?.data ?? [], stamp: (list?.stamp ?? 0) + 1 };
-    await ports.items.put(frozen, list?.stamp ?? "absent");
+    await replace(ports, list, { pk: partnerKey(partner), sk: "stops", data: list?.data ?? [] });
   }
 }
 

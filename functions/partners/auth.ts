@@ -20,7 +20,7 @@ export function hashOfKey(apiKey: string): string {
   return hash("sha256", apiKey);
 }
 
-export function partnerOfKey(apiKey: string): string | undefined {
+function partnerOfKey(apiKey: string): string | undefined {
   return /^fsk_([a-z0-9-]{1,32})_[0-9a-f]{64}$/.exec(apiKey)?.[1];
 }
 
@@ -32,7 +32,7 @@ function macOf({ tokens }: Key, start: string): string {
 }
 
 /** Whether this service made the key a moment ago. No one else can make such a key, so none can drive our reads. */
-export async function isNewKey(ports: Ports, apiKey: string): Promise<boolean> {
+async function isNewKey(ports: Ports, apiKey: string): Promise<boolean> {
   const madeAt = Number.parseInt(apiKey.slice(-24, -16), 16) * 1000;
   if (Math.abs(ports.now() - madeAt) > NEW_FOR_MS) return false;
   const mac = Buffer.from(apiKey.slice(-16));
@@ -52,7 +52,7 @@ export async function newApiKey(ports: Ports, partner: string): Promise<{ apiKey
 const familyOf = (address: string): "ipv4" | "ipv6" => (isIPv6(address) ? "ipv6" : "ipv4");
 
 /** `allowed` holds addresses and CIDR ranges. With none, any address may call. */
-export function requireAllowedIp(allowed: string[] | undefined, sourceIp: string): void {
+function requireAllowedIp(allowed: string[] | undefined, sourceIp: string): void {
   if (!allowed?.length) return;
   const list = new BlockList();
   for (const entry of allowed) {

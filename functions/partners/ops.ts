@@ -2,7 +2,7 @@
 import { MAX_READ_KEYS, type OpsInput, type OpsResults, type PartnerInfo } from "../../shared/contract/ops.ts";
 import { ITEM_FORMAT } from "../../shared/contract/storage.ts";
 import { toIso } from "../../shared/fairness/encoding.ts";
-import { type Acting, recorded } from "../changes/record.ts";
+import { type Acting, withHistory } from "../changes/history.ts";
 import { encrypt } from "../keys/encryption.ts";
 import { loadKeyring } from "../keys/keyring.ts";
 import { refuse } from "../runtime/failures.ts";
@@ -10,7 +10,6 @@ import type { App, Ports } from "../runtime/ports.ts";
 import { stopsOn } from "../stops/stops.ts";
 import { findTable, statusOf } from "../table/commit.ts";
 import { listed } from "../table/register.ts";
-import { webhookSecretPlace } from "../wallet/calls.ts";
 import { newApiKey } from "./auth.ts";
 import {
   allPartners,
@@ -21,6 +20,7 @@ import {
   type Profile,
   type StoredKey,
   saveProfile,
+  webhookSecretPlace,
 } from "./partners.ts";
 import {
   changedCurrencies,
@@ -74,7 +74,7 @@ async function save(app: Acting, read: Partner | undefined, profile: Profile): P
   const valuesOf = (each: Profile): Record<string, unknown> =>
     JSON.parse(JSON.stringify({ ...shown(each), frozen: each.home !== app.storeId || undefined }));
   const change = { partner: profile.id, before: read ? valuesOf(read.profile) : {}, intended: valuesOf(profile) };
-  return partnerInfo(app, await recorded(app, change, () => saveProfile(app, read, profile)));
+  return partnerInfo(app, await withHistory(app, change, () => saveProfile(app, read, profile)));
 }
 
 type Named = { partner: string };

@@ -3,7 +3,7 @@ import type { PrivateDealing } from "../../shared/contract/requests.ts";
 import type { Currency } from "../../shared/rules/money.ts";
 import { cached } from "../runtime/cache.ts";
 import { refuse, Unavailable } from "../runtime/failures.ts";
-import { readEach } from "../runtime/paging.ts";
+import { readEach, replace } from "../runtime/paging.ts";
 import type { Item, PartitionKey, Ports } from "../runtime/ports.ts";
 import type { Switch } from "../stops/switches.ts";
 
@@ -58,26 +58,21 @@ function profileFrom({ wallet, secrets, laterCurrencies = [], ...profile }: Stor
   };
 }
 
-export type MigrationName = "stops" | "lookups" | "metadata";
-
-export interface Progress {
-  /** A backup is not of one instant, so progress that was made in another store counts for nothing. */
-  home: string;
-  since: number;
-  /** Each migration's position, or true once it has ended. */
-  at: Partial<Record<MigrationName, string | true>>;
-}
-
 /** All that a bet needs to know of a partner. These items share a partition, so one read gets them. */
 export interface Partner {
   profile: Profile;
   stamp: number;
   /** Those on the whole partner and on its games. */
   switches: Switch[];
-  migrated?: Progress;
+  /** How far its migrations have come, which `migrations/progress.ts` reads. */
+  migrated?: unknown;
 }
 
 export const partnerKey = (id: string): PartitionKey => `partner#${id}`;
+
+export function webhookSecretPlace(partner: string): string {
+  return `webhook#${partner}`;
+}
 
 export function loadPartner(ports: Ports, id: string, maxAgeMs = PARTNER_MAX_AGE_MS): Promise<Partner | undefined> {
   return cached(ports, partnerKey(id), maxAgeMs, async () => {
@@ -90,7 +85,7 @@ export function loadPartner(ports: Ports, id: string, maxAgeMs = PARTNER_MAX_AGE
         profile: profileFrom(profile.data as StoredProfile),
         stamp: profile.stamp as number,
         switches: items.filter(({ sk }) => sk.startsWith("stop#")).map(({ data }) => data as Switch),
-        migrated: items.find(({ sk }) => sk === "progress")?.data as Progress | undefined,
+        migrated: items.find(({ sk }) => sk === "progress")?.data,
       }
     );
   });
@@ -104,9 +99,8 @@ export async function existingPartner(ports: Ports, id: string): Promise<Partner
 export async function saveProfile(ports: Ports, read: Partner | undefined, changed: Profile): Promise<Partner> {
   const profile = profileFrom(changed);
   if (!read) await ports.items.put({ pk: "partners#all", sk: profile.id, data: {} });
-  const stamp = (read?.stamp ?? 0) + 1;
-  const item = { pk: partnerKey(profile.id), sk: "profile", data: profile, stamp };
-  if (await ports.items.put(item, read?.stamp ?? "absent")) return { switches: [], ...read, profile, stamp };
+  const saved = await replace(ports, read, { pk: partnerKey(profile.id), sk: "profile", data: profile });
+  if (saved) return { switches: [], ...read, profile, stamp: saved.stamp as number };
   // The write that beat ours may be our own, retried.
   const now = await loadPartner(ports, profile.id, 0);
   if (now && JSON.stringify(now.profile) === JSON.stringify(profile)) return now;

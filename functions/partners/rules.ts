@@ -3,8 +3,7 @@ import { MAX_CURRENCIES, type OpsInput, type PartnerInfo, type PartnerLimits } f
 import type { Currency } from "../../shared/rules/money.ts";
 import { refuse } from "../runtime/failures.ts";
 import type { Ports } from "../runtime/ports.ts";
-import { limitsInGame } from "../sessions/terms.ts";
-import { chooseGame } from "../table/open.ts";
+import { chooseGame, limitsInGame } from "../sessions/terms.ts";
 
 function webhookUrl({ settings }: Ports, text: string, kind: "wallet" | "events"): URL {
   const wrong = (how: string): never => refuse("invalid-request", `The ${kind} URL ${how}.`, `${kind}Url`);

@@ -21,7 +21,7 @@ import { bettingEntries } from "../table/search.ts";
 import { sendDebit } from "../wallet/calls.ts";
 import { payOnRequest } from "../wallet/pay.ts";
 import { ownTable, type PlayerCall, type PlayerReply } from "./call.ts";
-import { keepLeastTime } from "./options.ts";
+import { keepLeastTime } from "./pace.ts";
 
 /** How a copy of a bet waits for the first request's debit. Most wallets have answered by the end. */
 const COPY_WAITS_MS = [50, 100, 150];
@@ -156,11 +156,11 @@ async function firstOutcome(app: App, table: Table, session: string, round: numb
   }
 }
 
-export function requireSameBet(first: BetRequest, again: BetRequest): void {
+function requireSameBet(first: BetRequest, again: BetRequest): void {
   requireSameRequest(first, { commitment: first.commitment, ...again }, `Round ${first.round}`);
 }
 
-export async function answerToBet(app: App, table: Table, session: string, bet: BetRequest): Promise<Reply> {
+async function answerToBet(app: App, table: Table, session: string, bet: BetRequest): Promise<Reply> {
   const outcome = await firstOutcome(app, table, session, bet.round);
   if (!outcome) {
     const { state } = table.entry;

@@ -6,8 +6,9 @@ import { refuse } from "../runtime/failures.ts";
 import type { Api, Call } from "../runtime/http.ts";
 import { originOf } from "../runtime/http.ts";
 import { json, type Reply } from "../runtime/reply.ts";
+import { chooseGame, termsFor, withFairness } from "../sessions/terms.ts";
 import { isServiceStopped } from "../stops/service.ts";
-import { chooseGame, newTableId, open, termsFor, withFairness } from "../table/open.ts";
+import { newTableId, open } from "../table/open.ts";
 import { tableView } from "./view.ts";
 
 const PLAY_MONEY = 10_000_000;

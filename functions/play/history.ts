@@ -1,41 +1,28 @@
 // Past rounds: a table's, or at a shared table one seat's own.
+
 import { present } from "../../shared/assert.ts";
 import type { History, PastRound } from "../../shared/contract/answers.ts";
 import { voidAnswer } from "../../shared/contract/build-answers.ts";
-import { type Entry, eventsOf, seatOf } from "../../shared/table/state.ts";
+import { type Entry, eventsOf } from "../../shared/table/state.ts";
 import { publicKeys } from "../keys/keyring.ts";
 import { refuse } from "../runtime/failures.ts";
 import type { App } from "../runtime/ports.ts";
 import { json } from "../runtime/reply.ts";
 import { findClaim } from "../sessions/claims.ts";
+import { joiningEntry, lastRoundSeated } from "../sessions/stay.ts";
 import type { Table } from "../table/commit.ts";
 import { during, entries, roundAt } from "../table/log.ts";
 import { pastRound, recall, recordsFor, roundIdOf } from "../table/records.ts";
-import { firstRound, roundEndings } from "../table/search.ts";
+import { roundEndings } from "../table/search.ts";
 import { currentTable, type PlayerCall, type PlayerReply } from "./call.ts";
 
 /** Bounds one request's reading, for a seat that sat out many rounds. Its page is then short, and has a cursor. */
 const MOST_ENTRIES = 1000;
 
-export interface Page {
+interface Page {
   limit: number;
   /** The newest round to give. */
   cursor?: number;
-}
-
-async function roundOfJoining(app: App, { ref }: Table, session: string): Promise<number> {
-  const claim = await findClaim(app, { kind: "session", partner: ref.partner, id: session });
-  for await (const { sk, data } of entries(app, ref, { from: present(claim, "the session's claim").position }, 5)) {
-    if (seatOf(data.state, session)) return roundAt(sk);
-  }
-  throw new Error(`the session ${session} never sat down`);
-}
-
-/** A session sits down once and leaves once, so bisecting the rounds since it joined finds its last. */
-async function lastRoundSeated(app: App, { ref, entry }: Table, session: string, joined: number): Promise<number> {
-  const { round } = entry.state;
-  if (seatOf(entry.state, session)) return round;
-  return firstRound(app, ref, [joined, round], ({ state }) => !seatOf(state, session));
 }
 
 function outcomeIn(table: Table, entry: Entry, session: string): PastRound | undefined {
@@ -47,10 +34,14 @@ function outcomeIn(table: Table, entry: Entry, session: string): PastRound | und
 }
 
 /** The rounds on which the session's bet was settled or voided, newest first. */
-export async function ownRounds(app: App, table: Table, session: string, { limit, cursor }: Page): Promise<History> {
-  const joined = await roundOfJoining(app, table, session);
+async function ownRounds(app: App, table: Table, session: string, { limit, cursor }: Page): Promise<History> {
+  const claim = present(
+    await findClaim(app, { kind: "session", partner: table.ref.partner, id: session }),
+    "its claim",
+  );
+  const joined = present(await joiningEntry(app, table, session, claim.position), "the entry that seated it");
   let round = cursor ?? (await lastRoundSeated(app, table, session, joined));
-  const range = { from: during(joined).from, to: during(round).to, descending: true };
+  const range = { from: during(joined.state.round).from, to: during(round).to, descending: true };
   const rounds: PastRound[] = [];
   let read = 0;
   for await (const { sk, data } of entries(app, table.ref, range, 50)) {

@@ -19,7 +19,8 @@ import { commit, statusOf, type Table } from "../table/commit.ts";
 import { offerAfter } from "../table/records.ts";
 import { walletBalance } from "../wallet/calls.ts";
 import { currentTable, type PlayerCall, type PlayerReply } from "./call.ts";
-import { nextBetAt, pageOptions } from "./options.ts";
+import { pageOptions } from "./options.ts";
+import { nextBetAt } from "./pace.ts";
 
 export function gameInfo({ name, game, odds }: Pick<Terms, "name" | "game" | "odds">): GameInfo {
   const bets = mapBets(odds, (betOdds, betName) => {

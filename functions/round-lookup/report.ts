@@ -16,6 +16,7 @@ import type { App } from "../runtime/ports.ts";
 import type { Table } from "../table/commit.ts";
 import { recordsFor, roundIdOf } from "../table/records.ts";
 import { entryThatPaid } from "../table/search.ts";
+import { paymentReport } from "../wallet/report.ts";
 
 export interface SeatRound {
   table: Table;
@@ -61,19 +62,6 @@ function playIn(payload: Payload): Play | undefined {
       return { status: "void", reason, stakes, settled };
     }
   }
-}
-
-export function paymentReport(payment: Payment, status: PaymentReport["status"], ended?: Entry): PaymentReport {
-  const { type, amount, owedAt, tried } = payment;
-  return {
-    transactionId: transactionId(payment),
-    type,
-    amount,
-    status,
-    owedAt: toIso(owedAt),
-    endedAt: ended && toIso(ended.at),
-    lastFailure: tried && { time: toIso(tried.at), cause: tried.cause },
-  };
 }
 
 /** The seat's first record was signed when the wallet's answer, or the lack of one, was written down. */

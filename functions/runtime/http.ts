@@ -92,7 +92,7 @@ function checked(schema: z.ZodMiniType, value: unknown, part: string): unknown {
   return "error" in parsed ? refuse("invalid-request", parsed.error.detail, parsed.error.field || part) : parsed.value;
 }
 
-export function readInput(input: Route["input"], event: Event): object {
+function readInput(input: Route["input"], event: Event): object {
   const { path, query, body } = input ?? {};
   return {
     path: path && checked(path, event.pathParameters, "path"),
@@ -105,7 +105,7 @@ export function readInput(input: Route["input"], event: Event): object {
 const digest = (text = ""): Buffer => hash("sha256", text, "buffer");
 
 /** The request as its caller made it: to the public address, and from the caller's own. */
-export function behindCloudFront(event: Event, { host, secret, keepGatewayOpen }: CloudFrontSettings): Event {
+function behindCloudFront(event: Event, { host, secret, keepGatewayOpen }: CloudFrontSettings): Event {
   const { requestContext } = event;
   let { sourceIp } = requestContext.http;
   if (timingSafeEqual(digest(event.headers[CLOUDFRONT_HEADER]), digest(secret))) {

@@ -1,4 +1,4 @@
-// Reading the store a page at a time, and the cursors by which a caller goes on.
+// What every feature does with the store: read a range, replace an item, and give a caller a cursor to go on from.
 
 import { refuse } from "./failures.ts";
 import type { Item, PartitionKey, Ports, Range } from "./ports.ts";
@@ -23,6 +23,16 @@ export async function readUpTo<Data>(ports: Ports, range: Range, limit: number):
 
 export async function readOne<Data>(ports: Ports, pk: PartitionKey, sk: string): Promise<Item<Data> | undefined> {
   return (await readUpTo<Data>(ports, { pk, from: sk, to: sk }, 1))[0];
+}
+
+/** Writes an item in place of the one that was `read`, if any. Undefined if someone else has written there since. */
+export async function replace<Data>(
+  { items }: Ports,
+  read: Pick<Item, "stamp"> | undefined,
+  next: Item<Data>,
+): Promise<Item<Data> | undefined> {
+  const item = { ...next, stamp: (read?.stamp ?? 0) + 1 };
+  return (await items.put(item, read?.stamp ?? "absent")) ? item : undefined;
 }
 
 // A cursor names the first sort key that a page left out.

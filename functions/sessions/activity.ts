@@ -1,13 +1,13 @@
 // What goes on at a partner's tables now.
 import type { Activity } from "../../shared/contract/partner-answers.ts";
 import { totalStake } from "../../shared/rules/settle.ts";
-import type { TableRef } from "../../shared/table/state.ts";
+import { isOpen, type TableRef } from "../../shared/table/state.ts";
 import type { PartnerCall, PartnerReply } from "../partners/auth.ts";
-import { paymentReport } from "../round-lookup/report.ts";
 import { fromCursor, toCursor } from "../runtime/paging.ts";
 import { json } from "../runtime/reply.ts";
 import { findTable, type Table } from "../table/commit.ts";
 import { listed } from "../table/register.ts";
+import { paymentReport } from "../wallet/report.ts";
 
 const TABLES_A_PAGE = 50;
 
@@ -36,7 +36,7 @@ function activityAt({ ref, terms, entry: { state } }: Table): Omit<Activity, "cu
   const at = { table: ref.id, currency: terms.currency };
   return {
     seated: state.seats.map(({ session, player, balance, wager }) => {
-      const openStake = wager && wager.status !== "void" ? totalStake(wager.bets) : 0;
+      const openStake = isOpen(wager) ? totalStake(wager.bets) : 0;
       return { ...at, session, player, game: terms.game.id, balance, openStake };
     }),
     owed: state.owed.map((payment) => {

@@ -1,23 +1,21 @@
 // What a partner looks things up by, other than its own ids. Each item follows from one log entry, so writing it twice
 // changes nothing. The request that made the entry writes it at once, and the books again in case that request died.
 import { toIso } from "../../shared/fairness/encoding.ts";
-import { type Entry, type EventOf, eventsOf, type TableRef, type Terms } from "../../shared/table/state.ts";
+import { type Entry, eventsOf, type TableRef, type Terms } from "../../shared/table/state.ts";
 import { readEach, readOne, readUpTo } from "../runtime/paging.ts";
 import type { Item, PartitionKey, Ports } from "../runtime/ports.ts";
-import { entries } from "../table/log.ts";
-import { findRegistration } from "../table/register.ts";
 
-export interface Stay {
+export interface ListedSession {
   session: string;
   table: string;
 }
 
 /** The time at which a session sat down, `#`, and its id. */
-export const STAY_KEY = /^[\w:.-]{24}#[^#]+$/;
+export const SESSION_KEY = /^[\w:.-]{24}#[^#]+$/;
 
 const byNonce = (partner: string, nonce: string): PartitionKey => `lookup#${partner}#nonce#${nonce}`;
 const sharedTables = (partner: string): PartitionKey => `lookup#${partner}#shared`;
-const stays = (partner: string, player?: string): PartitionKey =>
+const sessions = (partner: string, player?: string): PartitionKey =>
   player === undefined ? `lookup#${partner}#sessions` : `lookup#${partner}#player#${player}`;
 
 function itemsOf({ partner, id }: TableRef, terms: Terms, entry: Entry): Item[] {
@@ -29,8 +27,8 @@ function itemsOf({ partner, id }: TableRef, terms: Terms, entry: Entry): Item[] 
     items.push({ pk: sharedTables(partner), sk: id, data: { closed: status === "closed" } });
   }
   for (const { session, player } of eventsOf(entry, "joined")) {
-    const stay = { sk: `${toIso(entry.at)}#${session}`, data: { session, table: id } satisfies Stay };
-    items.push({ pk: stays(partner), ...stay }, { pk: stays(partner, player), ...stay });
+    const listed = { sk: `${toIso(entry.at)}#${session}`, data: { session, table: id } satisfies ListedSession };
+    items.push({ pk: sessions(partner), ...listed }, { pk: sessions(partner, player), ...listed });
   }
   return items;
 }
@@ -56,42 +54,10 @@ export async function* sharedTableIds(ports: Ports, partner: string, from?: stri
 }
 
 /** Newest first, from the key `to`. */
-export function latestStays(
+export function latestSessions(
   ports: Ports,
   partner: string,
   { player, to, limit }: { player?: string; to?: string; limit: number },
-): Promise<Item<Stay>[]> {
-  return readUpTo<Stay>(ports, { pk: stays(partner, player), to, descending: true }, limit);
-}
-
-// How a session ended. At a shared table the books keep a copy, so that the search of the log stays short.
-
-export type Departure = EventOf<"left"> & { at?: number; seed?: string };
-
-export async function saveDeparture({ items }: Ports, partner: string, left: Departure): Promise<void> {
-  await items.put({ pk: `departure#${partner}#${left.session}`, sk: "departure", data: left });
-}
-
-function departureIn(entry: Entry, session: string, shared: boolean): Departure | undefined {
-  const left = eventsOf(entry, "left").find((event) => event.session === session);
-  return left && { ...left, at: entry.at, seed: shared ? undefined : eventsOf(entry, "revealed").at(-1)?.seed };
-}
-
-/** Undefined if the session has not left since position `from`. */
-export async function findDeparture(
-  ports: Ports,
-  ref: TableRef,
-  { session, from, shared }: { session: string; from: string; shared: boolean },
-): Promise<Departure | undefined> {
-  if (shared) {
-    // Read first: the books have then saved every departure before their cursor, or all if they have dropped the table.
-    const registration = await findRegistration(ports, ref);
-    const saved = await readOne<Departure>(ports, `departure#${ref.partner}#${session}`, "departure");
-    if (saved || !registration) return saved?.data;
-    if (registration.cursor && registration.cursor > from) from = registration.cursor;
-  }
-  for await (const { data } of entries(ports, ref, { from, descending: true }, shared ? 50 : 10)) {
-    const departure = departureIn(data, session, shared);
-    if (departure) return departure;
-  }
+): Promise<Item<ListedSession>[]> {
+  return readUpTo<ListedSession>(ports, { pk: sessions(partner, player), to, descending: true }, limit);
 }

@@ -17,10 +17,10 @@ import { finishOwed } from "../table/catch-up.ts";
 import { commit, findTable, isFrozen, type Table } from "../table/commit.ts";
 import { liveTables } from "./activity.ts";
 import { noSuchSession, sessionClaim } from "./claims.ts";
-import { findDeparture, indexEntry, latestStays, STAY_KEY } from "./lookups.ts";
+import { indexEntry, latestSessions, SESSION_KEY } from "./lookups.ts";
 import { takeSeat } from "./seating.ts";
+import { findDeparture, timesOf } from "./stay.ts";
 import { limitsOf } from "./terms.ts";
-import { timesOf } from "./times.ts";
 
 type SessionCall = PartnerCall<"getSession" | "putSession" | "closeSession">;
 type AnyCall = SessionCall | PartnerCall<"listSessions">;
@@ -33,7 +33,7 @@ function historyOf({ app, event }: AnyCall, { ref, keyring }: Table, session: st
 }
 
 /** `from` is the position in the session's claim, which saves a read where the caller has it. */
-export async function describeSession(call: AnyCall, table: Table, id: string, from?: string): Promise<Session> {
+async function describeSession(call: AnyCall, table: Table, id: string, from?: string): Promise<Session> {
   const { app, who } = call;
   const { ref, terms, entry } = table;
   const seat = seatOf(entry.state, id);
@@ -123,8 +123,8 @@ async function newestFirst(call: ListCall): Promise<SessionPage> {
   const { app, who, query } = call;
   const { player, limit = DEFAULT_LIMIT } = query;
   await requireMigrated(app, who, "lookups");
-  const to = fromCursor(query.cursor, STAY_KEY);
-  const found = await latestStays(app, who.profile.id, { player, to, limit: limit + 1 });
+  const to = fromCursor(query.cursor, SESSION_KEY);
+  const found = await latestSessions(app, who.profile.id, { player, to, limit: limit + 1 });
   const stays = found.slice(0, limit).map(({ data }) => data);
   const tables = await tablesById(
     call,

@@ -13,7 +13,7 @@ import { positionAfter } from "../table/log.ts";
 import { newTableId, open } from "../table/open.ts";
 import { walletBalance } from "../wallet/calls.ts";
 import { type Claim, claim } from "./claims.ts";
-import { findDeparture } from "./lookups.ts";
+import { findDeparture } from "./stay.ts";
 import { offeredTerms, otherwiseAt, requireOpenForBusiness } from "./terms.ts";
 
 interface Seating {

@@ -2,19 +2,52 @@
 import { present } from "../../shared/assert.ts";
 import type { PricedGame } from "../../shared/contract/game-file.ts";
 import { isoDecimals } from "../../shared/contract/iso-currencies.ts";
-import type { Dealing } from "../../shared/contract/records.ts";
+import { LATEST_RECORD_VERSION } from "../../shared/contract/record-versions.ts";
+import type { Dealing, RecordVersion } from "../../shared/contract/records.ts";
 import type { TableRequest } from "../../shared/contract/requests.ts";
+import { DEFAULT_LOCK_SECONDS } from "../../shared/fairness/seal.ts";
 import { firstDifference } from "../../shared/fairness/verify/mismatch.ts";
 import { type GameDefinition, gameIn, type Limits } from "../../shared/rules/games.ts";
 import type { Currency } from "../../shared/rules/money.ts";
 import { rangeOf, type StakeRange, scaleLimits } from "../../shared/rules/scaled-limits.ts";
 import { mapBets } from "../../shared/rules/settle.ts";
+import { termsFrom } from "../../shared/table/format.ts";
 import type { Offering, Terms } from "../../shared/table/state.ts";
+import { loadKeyring } from "../keys/keyring.ts";
 import type { Partner, Profile } from "../partners/partners.ts";
 import { refuse } from "../runtime/failures.ts";
-import type { App } from "../runtime/ports.ts";
+import type { App, Ports } from "../runtime/ports.ts";
 import { stoppedBy } from "../stops/stops.ts";
-import { chooseGame, termsFor, withFairness } from "../table/open.ts";
+
+export function chooseGame({ settings }: Ports, id: string, allowed?: string[]): PricedGame {
+  const games = settings.games.filter(({ definition }) => allowed?.includes(definition.id) ?? true);
+  return (
+    games.find(({ definition }) => definition.id === id) ??
+    refuse("not-offered", `The games are ${games.map(({ definition }) => definition.id).join(", ")}.`, "game")
+  );
+}
+
+export function termsFor({ definition, odds }: PricedGame, currency: Currency, wallet: Terms["wallet"]): Offering {
+  return { name: definition.name, game: gameIn(definition, currency.code), odds, currency, wallet };
+}
+
+/** Adds the way of dealing and the version of the records, which hold for the table's life. */
+export async function withFairness(
+  ports: Ports,
+  partner: string,
+  offering: Offering,
+  { dealing = "sealed", recordVersion = LATEST_RECORD_VERSION }: { dealing?: Dealing; recordVersion?: RecordVersion },
+): Promise<Terms> {
+  if (recordVersion !== LATEST_RECORD_VERSION) {
+    const detail = `recordVersion: New tables sign only version ${LATEST_RECORD_VERSION}. Leave the field out`;
+    refuse("invalid-request", detail, "recordVersion");
+  }
+  const { beacon, lockSeconds: seconds = DEFAULT_LOCK_SECONDS } = ports.settings;
+  const { chain } = beacon;
+  const entropy = { open: {}, sealed: { timelock: { chain, seconds } }, shared: { chain } }[dealing];
+  const issuer = present((await loadKeyring(ports))[0], "the first key").jwk.kid;
+  return termsFrom({ ...offering, ...entropy, signs: { version: recordVersion, issuer, partner } });
+}
 
 /**
  * A game's own limits are counted in cents, so they serve only a currency of ISO 4217 at its decimals. For any other,
@@ -48,7 +81,7 @@ function chooseLimits(profile: Profile, game: GameDefinition, currency: Currency
   return max > ceiling ? scaleLimits(game.limits, { min: Math.min(min, ceiling), max: ceiling }) : limits;
 }
 
-export function withLimits(
+function withLimits(
   terms: Offering,
   { definition, odds }: PricedGame,
   profile: Profile,

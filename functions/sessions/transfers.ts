@@ -2,7 +2,7 @@ import { present } from "../../shared/assert.ts";
 import type { Transfer } from "../../shared/contract/partner-answers.ts";
 import { toIso } from "../../shared/fairness/encoding.ts";
 import type { Command } from "../../shared/table/decide.ts";
-import { type Change, seatOf } from "../../shared/table/state.ts";
+import { seatOf, type UnsignedEntry } from "../../shared/table/state.ts";
 import type { PartnerCall, PartnerReply } from "../partners/auth.ts";
 import { Refused } from "../runtime/failures.ts";
 import type { App } from "../runtime/ports.ts";
@@ -16,7 +16,7 @@ import { claim, noSuchSession, sessionClaim } from "./claims.ts";
 type Path = PartnerCall<"putTransfer">["path"];
 
 /** Throws the refusal if the log declined it. */
-function transferIn({ at, events }: Pick<Change, "at" | "events">, reference: string): Transfer | undefined {
+function transferIn({ at, events }: Pick<UnsignedEntry, "at" | "events">, reference: string): Transfer | undefined {
   const event = events.find((event) => "reference" in event && event.reference === reference);
   if (event?.type === "transfer-declined") throw new Refused(event.refusal);
   if (event?.type !== "transferred") return;

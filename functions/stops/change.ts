@@ -3,7 +3,7 @@ import { present } from "../../shared/assert.ts";
 import type { Stop } from "../../shared/contract/partner-answers.ts";
 import type { StopRequest } from "../../shared/contract/requests.ts";
 import { toIso } from "../../shared/fairness/encoding.ts";
-import { type Acting, recorded } from "../changes/record.ts";
+import { type Acting, withHistory } from "../changes/history.ts";
 import { isMigrated } from "../migrations/progress.ts";
 import { freezeEarlierStops } from "../migrations/stops.ts";
 import { type Partner, partnerKey } from "../partners/partners.ts";
@@ -56,7 +56,7 @@ function move(
   const valuesOf = (stop?: Stop): Record<string, unknown> =>
     stop?.stopped ? { stopped: true, id: stop.id, until: stop.until, reason: stop.reason } : { stopped: false };
   const [before, intended] = [valuesOf(standing), valuesOf(change)];
-  return recorded(
+  return withHistory(
     app,
     { partner, target: `${change.scope} ${change.target}`, before, intended },
     async () => (await saveSwitch(app, partner, change, read)) || hasLanded(app, partner, change),

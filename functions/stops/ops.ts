@@ -1,6 +1,6 @@
 // What ops do with stops.
 import type { OpsInput, OpsResults } from "../../shared/contract/ops.ts";
-import { type Acting, recorded } from "../changes/record.ts";
+import { type Acting, withHistory } from "../changes/history.ts";
 import { existingPartner } from "../partners/partners.ts";
 import type { App } from "../runtime/ports.ts";
 import { changeStop } from "./change.ts";
@@ -28,7 +28,7 @@ export async function setServiceStop(
   const [last] = await serviceStops(app, 1);
   if (last?.data.stopped === stopped) return last.data;
   const change = { before: { stopped: last?.data.stopped ?? false }, intended: { stopped } };
-  return recorded(app, change, () => moveServiceStop(app, last, stopped, reason));
+  return withHistory(app, change, () => moveServiceStop(app, last, stopped, reason));
 }
 
 export async function getServiceStop(app: App): Promise<OpsResults["getServiceStop"]> {

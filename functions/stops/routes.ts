@@ -1,4 +1,4 @@
-import { withoutSecrets } from "../changes/record.ts";
+import { withoutSecrets } from "../changes/history.ts";
 import type { PartnerCall, PartnerReply } from "../partners/auth.ts";
 import { json } from "../runtime/reply.ts";
 import { changeStop } from "./change.ts";

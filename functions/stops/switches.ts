@@ -1,7 +1,8 @@
 // Each stop switch is one item, which holds its latest change. A lifted one stays, so that no older stop can come back.
+
 import { hash } from "node:crypto";
 import type { Stop } from "../../shared/contract/partner-answers.ts";
-import { readUpTo } from "../runtime/paging.ts";
+import { readUpTo, replace } from "../runtime/paging.ts";
 import type { Item, Key, PartitionKey, Ports } from "../runtime/ports.ts";
 
 export interface Switch extends Stop {
@@ -27,9 +28,9 @@ export function readSwitches(ports: Ports, partner: string, subject: Subject): P
 }
 
 /** False if the switch is no longer as it was `read`. */
-export function saveSwitch(ports: Ports, partner: string, data: Switch, read?: Item): Promise<boolean> {
+export async function saveSwitch(ports: Ports, partner: string, data: Switch, read?: Item): Promise<boolean> {
   const { pk, sk } = placeOf(partner, data);
-  return ports.items.put({ pk, sk: sk + data.by, data, stamp: (read?.stamp ?? 0) + 1 }, read?.stamp ?? "absent");
+  return (await replace(ports, read, { pk, sk: sk + data.by, data })) !== undefined;
 }
 
 export function stopOf({ historyKey: _, ...stop }: Switch): Stop {

@@ -32,7 +32,7 @@ async function askRelay(app: App, relay: string, chain: Chain, round: number): P
 }
 
 /** The round's verified signature, from whichever relay has it first. Undefined if none has. While they fail, they are asked once a second. */
-export async function fetchBeacon(app: App, chain: Chain, round: number): Promise<string | undefined> {
+async function fetchBeacon(app: App, chain: Chain, round: number): Promise<string | undefined> {
   const key = `beacon#${chain.hash}#${round}`;
   try {
     return await cached(app, key, 60_000, async () => {

@@ -1,5 +1,7 @@
 // The one way that a table changes: read the last entry, decide, and append if no one else has.
+
 import { present } from "../../shared/assert.ts";
+import type { Status } from "../../shared/contract/fields.ts";
 import { type Command, type Decision, decide } from "../../shared/table/decide.ts";
 import type { Context } from "../../shared/table/draft.ts";
 import { type Entry, type Event, isFrozenIn, type TableRef, type Terms } from "../../shared/table/state.ts";
@@ -56,7 +58,7 @@ export function isFrozen({ storeId }: Ports, { entry }: Table): boolean {
   return isFrozenIn(storeId, entry.state);
 }
 
-export function statusOf(ports: Ports, table: Table): "open" | "closing" | "closed" | "frozen" {
+export function statusOf(ports: Ports, table: Table): Status {
   return isFrozen(ports, table) ? "frozen" : (table.entry.state.status ?? "open");
 }
 
@@ -86,7 +88,7 @@ export async function commit(app: App, known: Table, plan: Command | Plan): Prom
     if (!change) return { table, events: [] };
     if (lost > 0 && app.now() > giveUpAt) throw new Unavailable("The table is too busy");
     const writer = table.terms.wallet === "seamless" ? app.random(4).toString("base64url") : undefined;
-    const entry = signed(table, { ...change, writer });
+    const entry = signed(table, { ...change, writer }, app.now());
     const written: Committed = { table: { ...table, entry }, events: entry.events, wrote: true };
     if (await append(app, table, table.entry.state, entry)) return written;
     count(app, "Conflicts");

@@ -1,4 +1,5 @@
 // What ops see of a table, and do at one.
+
 import type { LogLine, OpsInput, OpsResults, TableInfo } from "../../shared/contract/ops.ts";
 import { toIso } from "../../shared/fairness/encoding.ts";
 import { totalOf, totalStake } from "../../shared/rules/settle.ts";
@@ -6,8 +7,8 @@ import type { Command } from "../../shared/table/decide.ts";
 import { deadlineOf } from "../../shared/table/due.ts";
 import { acceptedSeal } from "../../shared/table/opening.ts";
 import { bettingTimes } from "../../shared/table/payloads.ts";
-import { debtId, debtsOf, isFinished, type Seat, settledBy, transactionId } from "../../shared/table/state.ts";
-import { type Acting, recorded } from "../changes/record.ts";
+import { debtId, debtsOf, isFinished, isOpen, type Seat, settledBy, transactionId } from "../../shared/table/state.ts";
+import { type Acting, withHistory } from "../changes/history.ts";
 import { existingPartner } from "../partners/partners.ts";
 import { refuse } from "../runtime/failures.ts";
 import { fromCursor, toCursor } from "../runtime/paging.ts";
@@ -19,13 +20,13 @@ import { during, entriesFrom, type Logged, POSITION } from "./log.ts";
 import { LIST_POSITION, listed } from "./register.ts";
 
 function openBet({ wager }: Seat, returned?: number): TableInfo["seats"][number]["openBet"] {
-  if (!wager || wager.status === "void") return;
+  if (!isOpen(wager)) return;
   const debitId = wager.id && transactionId({ wager: wager.id, type: "debit" });
   return { amount: totalStake(wager.bets), debitId, sealed: wager.nonce ? { returned } : undefined };
 }
 
 /** Ops and the partner must know this before they can agree on a restored balance. Nothing is written. */
-export async function sealedBetReturns(app: App, table: Table): Promise<number | undefined> {
+async function sealedBetReturns(app: App, table: Table): Promise<number | undefined> {
   if (!isFrozen(app, table) || !acceptedSeal(table.entry.state)) return;
   const beacon = await dueBeacon(app, table);
   const change = tryOut({ ...app, storeId: table.entry.state.home }, table, { type: "catchUp", beacon });
@@ -33,7 +34,7 @@ export async function sealedBetReturns(app: App, table: Table): Promise<number |
   return settled && totalOf(settled.bets, "returned");
 }
 
-export function tableInfo(ports: Ports, table: Table, sealedReturns?: number): TableInfo {
+function tableInfo(ports: Ports, table: Table, sealedReturns?: number): TableInfo {
   const { ref, terms, entry } = table;
   const { round, seats } = entry.state;
   const deadline = deadlineOf(entry.state, terms);
@@ -93,7 +94,10 @@ async function change(app: Acting, table: Table, act: () => Promise<Table>, aske
   const subject = { partner: table.ref.partner, target: `table ${table.ref.id}` };
   const outcome = (left: Table): Record<string, unknown> =>
     left.entry.state.seq === table.entry.state.seq ? before : { ...valuesOf(app, left), ...asked };
-  return tableInfo(app, await recorded(app, { ...subject, before, intended: { ...before, ...asked } }, act, outcome));
+  return tableInfo(
+    app,
+    await withHistory(app, { ...subject, before, intended: { ...before, ...asked } }, act, outcome),
+  );
 }
 
 async function commitAndPay(app: App, table: Table, plan: Command | Plan): Promise<Table> {

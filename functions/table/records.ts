@@ -8,12 +8,12 @@ import { forfeitAnswer, roundAnswer, voidAnswer } from "../../shared/contract/bu
 import type { Signed } from "../../shared/contract/records.ts";
 import { offerOf, recordsOf } from "../../shared/table/payloads.ts";
 import {
-  type Change,
   type Entry,
   eventsOf,
   type TableRef,
   type TableState,
   type Terms,
+  type UnsignedEntry,
 } from "../../shared/table/state.ts";
 import { activeKey, type Keyring, publicKeys } from "../keys/keyring.ts";
 import { signatureOf, signRecord, withSignature } from "../keys/signing.ts";
@@ -29,8 +29,9 @@ interface Signer {
 /** Spares the request that wrote an entry from building its records twice. */
 const justSigned = new WeakMap<Entry, { session?: string; record: Signed }[]>();
 
-export function signed({ ref, terms, keyring }: Signer, change: Change): Entry {
-  const key = activeKey(keyring, change.at);
+/** An entry may be dated long ago, when a key was active that has since been revoked. So the key is that of `now`. */
+export function signed({ ref, terms, keyring }: Signer, change: UnsignedEntry, now: number): Entry {
+  const key = activeKey(keyring, Math.max(now, change.at));
   const records = recordsOf(ref.id, terms, change).map(({ session, payload }) => ({
     session,
     record: signRecord(key, payload),
@@ -51,8 +52,6 @@ export function recordsFor({ ref, terms }: Signer, entry: Entry, session: string
       : [],
   );
 }
-
-// Turns log entries back into the signed records that one session may see.
 
 /** The offer that stood after an entry. It is signed on demand, with the entry's key, and so always alike. */
 export function offerAfter({ ref, terms, keyring }: Signer, entry: Entry): Signed {

@@ -23,7 +23,7 @@ import {
 } from "../../shared/table/state.ts";
 import { decrypt, encryptedBy } from "../keys/encryption.ts";
 import { loadKeyring } from "../keys/keyring.ts";
-import { loadPartner, type Profile } from "../partners/partners.ts";
+import { loadPartner, type Profile, webhookSecretPlace } from "../partners/partners.ts";
 import { cached } from "../runtime/cache.ts";
 import { Refused } from "../runtime/failures.ts";
 import type { App, Ports } from "../runtime/ports.ts";
@@ -122,12 +122,8 @@ export async function walletBalance(app: App, table: AtTable, who: Who): Promise
 
 // Every call to a partner goes out through here, signed as Standard Webhooks specifies.
 
-export function webhookSecretPlace(partner: string): string {
-  return `webhook#${partner}`;
-}
-
 /** Signs once with each live secret. */
-export async function postSigned(
+async function postSigned(
   ports: Ports,
   profile: Profile,
   url: string,

@@ -2,7 +2,7 @@
 import { MoneyJob } from "../../shared/contract/jobs.ts";
 import { dueAt, dueDebts } from "../../shared/table/retries.ts";
 import { type Debt, debtsOf, type TableRef } from "../../shared/table/state.ts";
-import { noteIdleTables } from "../books/progress.ts";
+import { noteIdleTables } from "../books/idle.ts";
 import type { App, Item, Ports } from "../runtime/ports.ts";
 import { count, logFault } from "../runtime/telemetry.ts";
 import { queueWorker, type Run, rotated, visitEach, type Worker } from "../runtime/worker.ts";

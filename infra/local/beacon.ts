@@ -25,7 +25,7 @@ type BeaconKey = z.infer<typeof BeaconKey>;
 const Switch = z.strictObject({ fault: z.enum(["down", "forged", "wrong-round"]) });
 
 const bls = bls12_381.shortSignatures;
-const hashing = { sha256: (bytes: Uint8Array): Uint8Array => hash("sha256", bytes, "buffer") };
+export const hashing = { sha256: (bytes: Uint8Array): Uint8Array => hash("sha256", bytes, "buffer") };
 
 function newKey(): BeaconKey {
   const { secretKey, publicKey } = bls.keygen();

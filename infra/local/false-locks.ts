@@ -1,6 +1,3 @@
-// A false lock plays normally until a device drops, and then its stakes are forfeit. A deployment cannot tell before the
-// lock is due. Local mode holds the beacon's key, so it opens the first lock of each table at once, and tells the author.
-import { hash } from "node:crypto";
 import { gunzipSync } from "node:zlib";
 import type { APIGatewayProxyStructuredResultV2 as Result } from "aws-lambda";
 import type { PayloadOf } from "../../shared/contract/records.ts";
@@ -9,13 +6,11 @@ import { ROUTES } from "../../shared/contract/routes.ts";
 import { toHex } from "../../shared/fairness/encoding.ts";
 import { openRecord } from "../../shared/fairness/jws.ts";
 import { sealHash } from "../../shared/fairness/seal.ts";
-import type { StandInBeacon } from "./beacon.ts";
+import { hashing, type StandInBeacon } from "./beacon.ts";
 import type { Integration } from "./gateway.ts";
 
-const hashing = { sha256: (bytes: Uint8Array): Uint8Array => hash("sha256", bytes, "buffer") };
-
 const ADVICE =
-  "If its opening is ever lost, the stakes are forfeit. Make the lock as docs/fairness.md specifies, or use a shared table with one seat, which needs no lock.";
+  "If its opening is ever lost, the stakes are forfeit. Make the lock as docs/specification.md specifies, or use a shared table with one seat, which needs no lock.";
 
 function acceptanceIn({ body = "", isBase64Encoded }: Result): PayloadOf<"accepted"> {
   const json = isBase64Encoded ? String(gunzipSync(Buffer.from(body, "base64"))) : body;

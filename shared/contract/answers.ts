@@ -1,4 +1,5 @@
 // What the player's and the public routes answer.
+
 import * as z from "zod/mini";
 import { BET_NAMES } from "../rules/bets.ts";
 import { STEP_CODES } from "../rules/calls.ts";
@@ -20,6 +21,7 @@ import {
   Seal,
   Settlement,
   Stakes,
+  Status,
   Time,
   Winner,
 } from "./fields.ts";
@@ -166,7 +168,7 @@ export const TableView = z.object({
   recordVersion: Ordinal,
   dealing: Dealing,
   timelock: z.optional(Timelock),
-  status: z.enum(["open", "closing", "closed", "frozen"]),
+  status: Status,
   wallet: z.enum(["transfer", "seamless"]),
   game: GameInfo,
   currency: Currency,

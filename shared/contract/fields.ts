@@ -53,6 +53,11 @@ export const SentStakes = z.pipe(
 export const Settlement = perBet(z.strictObject({ stake: Stake, returned: Amount, commission: Amount }));
 export const Card = matching(/^[A2-9TJQK][CDHS]$/, "a card such as TD");
 export const Hand = z.strictObject({ cards: z.array(Card), total: between(0, 9) });
+export const TransferType = z.enum(["buy-in", "top-up", "cash-out"]);
+export type TransferType = z.infer<typeof TransferType>;
+/** Of a table or a session. */
+export const Status = z.enum(["open", "closing", "closed", "frozen"]);
+export type Status = z.infer<typeof Status>;
 export const Winner = z.enum(["player", "banker", "tie"]);
 export const Remaining = matching(/^[0-8]{52}$/, "52 digits");
 export const CurrencyCode = matching(

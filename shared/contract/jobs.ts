@@ -23,6 +23,7 @@ export const BooksJob = z.discriminatedUnion("type", [
     type: z.literal("post"),
     partner,
     shard,
+    /** A message that was queued just before an upgrade may lack it, and must not become a dead letter. */
     sentAt: z._default(z.number(), Number.MAX_SAFE_INTEGER),
     first: z.string(),
     last: z.string(),

@@ -3,7 +3,18 @@
 import * as z from "zod/mini";
 import type { Currency as CurrencyType } from "../rules/money.ts";
 import type { Refusal } from "./errors.ts";
-import { Amount, Currency, CurrencyCode, Id, matching, Ordinal, Reference, Slug, Stake } from "./fields.ts";
+import {
+  Amount,
+  Currency,
+  CurrencyCode,
+  Id,
+  matching,
+  Ordinal,
+  Reference,
+  Slug,
+  Stake,
+  type Status,
+} from "./fields.ts";
 import { StakeRange } from "./game.ts";
 import type { ChangePage, DailyRow, Stop, StopList } from "./partner-answers.ts";
 import { PrivateDealing, StopRequest } from "./requests.ts";
@@ -151,7 +162,7 @@ export interface TableInfo {
   partner: string;
   table: string;
   kind: "private" | "shared";
-  status: "open" | "closing" | "closed" | "frozen";
+  status: Status;
   wallet: "transfer" | "seamless";
   game: string;
   currency: CurrencyType;
@@ -172,7 +183,7 @@ export interface TableInfo {
 export interface KeyInfo {
   version: number;
   kid: string;
-  /** A `staged` key is published, and signs from `activeAt`. A `retired` one only verifies and unseals. */
+  /** A `staged` key is published, and signs from `activeAt`. A `retired` one only verifies and decrypts. */
   status: "staged" | "active" | "retired" | "revoked";
   activeAt?: string;
   revokedAt?: string;
@@ -187,7 +198,7 @@ export interface AuditPage {
   cursor?: string;
 }
 
-/** An entry as it is stored, without the sealed seed. */
+/** An entry as it is stored, without the encrypted seed. */
 export interface LogLine {
   position: string;
   time: string;

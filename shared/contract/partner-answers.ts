@@ -18,16 +18,16 @@ import {
   Settlement,
   Slug,
   Stake,
+  Status,
   Time,
+  TransferType,
   Winner,
 } from "./fields.ts";
 import { StakeRange, setRules } from "./game.ts";
 import { Dealing, SeatNumber, VoidReason } from "./records.ts";
 
-export const TransferType = z.enum(["buy-in", "top-up", "cash-out"]);
 const StopScope = z.enum(["partner", "game", "player"]);
 
-export const SessionStatus = z.enum(["open", "closing", "closed", "frozen"]);
 const tableLimits = { limits: StakeRange, ...setRules };
 
 export const Session = z.object({
@@ -38,7 +38,7 @@ export const Session = z.object({
   game: Slug,
   currency: Currency,
   ...tableLimits,
-  status: SessionStatus,
+  status: Status,
   balance: Amount,
   owed: Amount,
   recordVersion: Ordinal,
@@ -74,7 +74,7 @@ export const SharedTable = z.object({
   id: Id,
   game: Slug,
   currency: Currency,
-  status: z.enum(["open", "closing", "closed", "frozen"]),
+  status: Status,
   round: Ordinal,
   recordVersion: Ordinal,
   ...tableLimits,

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { MAX_BALANCE } from "../rules/money.ts";
-import { between, CurrencyCode, Id, orDigits, PlayerId, SentMetadata, Slug } from "./fields.ts";
+import { between, CurrencyCode, Id, orDigits, PlayerId, SentMetadata, Slug, TransferType } from "./fields.ts";
 import { StakeRange } from "./game.ts";
 import { PAGE_OPTIONS } from "./page-options.ts";
 import { RecordVersion, SeatNumber } from "./records.ts";
@@ -34,7 +34,7 @@ export const SessionRequest = z.strictObject({
   ...PAGE_OPTIONS,
 });
 export const TransferRequest = z.strictObject({
-  type: z.enum(["buy-in", "top-up", "cash-out"]),
+  type: TransferType,
   amount: z.optional(between(1, MAX_BALANCE)),
 });
 export const TableRequest = z.strictObject({ game: Slug, currency: CurrencyCode, ...tableLimits, recordVersion });

@@ -10,7 +10,7 @@ import { reconcile } from "./restore.ts";
 import { beginRetry } from "./retries.ts";
 import { closeTable, type Join, join, leave, releaseSeats, renew } from "./seating.ts";
 import { endShoe, endShoeByOps, hasUndecidedBet, newShoe, revealOnRequest } from "./shoe.ts";
-import { type Change, isFrozenIn, type TableState } from "./state.ts";
+import { isFrozenIn, type TableState, type UnsignedEntry } from "./state.ts";
 import { transfer } from "./transfers.ts";
 import { voidRoundByOps } from "./voiding.ts";
 
@@ -40,7 +40,7 @@ export type Command = { [Type in keyof Handlers]: { type: Type } & Arguments<Han
 
 /** An entry to append, a refusal, or neither when the table is already as the command would leave it. */
 export interface Decision {
-  change?: Change;
+  change?: UnsignedEntry;
   refusal?: Refusal;
 }
 
@@ -66,7 +66,7 @@ export function decide(before: TableState, command: Command, context: Context): 
   return { change: changeOf(draft) };
 }
 
-function changeOf({ now, events, state, terms }: Draft): Change {
+function changeOf({ now, events, state, terms }: Draft): UnsignedEntry {
   return { at: now, events, state, recordVersion: terms.signs?.version };
 }
 
@@ -84,7 +84,7 @@ export function openTable(
   context: Context,
   fixed: Pick<TableState, "terms" | "nonce" | "expiresAt">,
   sitter?: Join,
-): Change {
+): UnsignedEntry {
   const state: TableState = {
     ...fixed,
     home: context.storeId,

@@ -6,6 +6,7 @@ import {
   type DebitFate,
   debtId,
   debtsOf,
+  isOpen,
   type Payment,
   type Seat,
   sitterOf,
@@ -50,7 +51,7 @@ export function refuseWhileOwing({ owed, seats }: TableState, { player }: Seat):
   if (owed.filter((payment) => payment.player === player).length >= MAX_OWED.player) {
     return pending(`${MAX_OWED.player} payments to this player await the wallet.`);
   }
-  const open = seats.filter(({ wager }) => wager && wager.status !== "void");
+  const open = seats.filter(({ wager }) => isOpen(wager));
   if (owed.length + open.length >= MAX_OWED.table)
     return pending("Too many of this table's payments await the wallet.");
 }

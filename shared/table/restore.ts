@@ -4,7 +4,7 @@ import { type Beacon, useBeacon } from "./due.ts";
 import { acceptedSeal } from "./opening.ts";
 import { releaseSeats } from "./seating.ts";
 import { endShoe } from "./shoe.ts";
-import { sitterOf } from "./state.ts";
+import { isOpen, sitterOf } from "./state.ts";
 import { voidOpenRound } from "./voiding.ts";
 
 /** What ops and the partner agreed about one session of a restored table. */
@@ -32,7 +32,7 @@ export function reconcile(
   const agreed = new Map(agreements.map((agreement) => [agreement.session, agreement]));
   const settledElsewhere = new Set<string | undefined>();
   for (const { session, wager } of state.seats) {
-    const open = wager && wager.status !== "void";
+    const open = isOpen(wager);
     const needed = terms.wallet === "transfer" ? "balance" : open && "rollBack";
     if (needed && agreed.get(session)?.[needed] === undefined) {
       return refusal("invalid-request", `Session ${session} needs an agreed ${needed}.`, needed);

@@ -2,7 +2,7 @@ import { type Refusal, refusal } from "../contract/errors.ts";
 import { passShoe } from "./customs.ts";
 import type { Draft } from "./draft.ts";
 import { announceClose, refuseWhileUnheard } from "./notices.ts";
-import { type Seat, seatOf, sitterOf, type TableState, type Terms } from "./state.ts";
+import { isOpen, type Seat, seatOf, sitterOf, type TableState, type Terms } from "./state.ts";
 
 export interface Join extends Pick<Seat, "hasMetadata" | "announced"> {
   session: string;
@@ -71,7 +71,7 @@ export function closeTable({ state }: Draft): undefined {
 /** Lets go of each leaving seat that has no bet undecided. A private table closes behind its player. */
 export function releaseSeats(draft: Draft): void {
   const { state, terms, events } = draft;
-  const stays = ({ wager }: Seat): boolean => wager !== undefined && wager.status !== "void";
+  const stays = ({ wager }: Seat): boolean => isOpen(wager);
   for (const seat of state.seats) {
     if (!seat.leaving || stays(seat)) continue;
     state.seats = state.seats.filter((other) => other !== seat);

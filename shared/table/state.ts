@@ -2,6 +2,7 @@
 
 import { assert } from "../assert.ts";
 import type { Refusal, WalletCode } from "../contract/errors.ts";
+import type { TransferType } from "../contract/fields.ts";
 import type { RecordVersion, RevealReason, VoidReason } from "../contract/records.ts";
 import type { Chain } from "../fairness/beacon.ts";
 import type { Seal, Timelock } from "../fairness/seal.ts";
@@ -221,8 +222,6 @@ export interface Revealed {
   nextCommitment?: string;
 }
 
-export type TransferType = "buy-in" | "top-up" | "cash-out";
-
 export type Event =
   | Accepted
   | Dealt
@@ -241,7 +240,7 @@ export type Event =
 export type EventOf<Type extends Event["type"]> = Extract<Event, { type: Type }>;
 
 /** What happened, and the table's whole state after it. */
-export interface Change {
+export interface UnsignedEntry {
   at: number;
   events: Event[];
   state: TableState;
@@ -251,7 +250,7 @@ export interface Change {
   writer?: string;
 }
 
-export interface Entry extends Change {
+export interface Entry extends UnsignedEntry {
   kid: string;
   /** One for each record of `recordsOf`, in that order. */
   signatures: string[];
@@ -270,6 +269,11 @@ export function settledBy(event: Event): Settled[] {
 
 export function spotOf({ round, shoe }: TableState): Spot {
   return { round, shoe: shoe.number, coup: shoe.coup, commitment: shoe.commitment, remaining: shoe.remaining };
+}
+
+/** Whether the stake is neither settled nor returned. */
+export function isOpen(wager: Wager | undefined): wager is Wager {
+  return wager !== undefined && wager.status !== "void";
 }
 
 export function seatOf(state: TableState, session: string): Seat | undefined {
@@ -292,7 +296,7 @@ export function debtId(debt: Debt): string {
   return debt.type === "session.closed" ? debt.id : transactionId(debt);
 }
 
-export function eventsOf<Type extends Event["type"]>({ events }: Change, type: Type): EventOf<Type>[] {
+export function eventsOf<Type extends Event["type"]>({ events }: UnsignedEntry, type: Type): EventOf<Type>[] {
   return events.filter((event): event is EventOf<Type> => event.type === type);
 }
 

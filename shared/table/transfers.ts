@@ -1,7 +1,8 @@
 import { type Refusal, refusal } from "../contract/errors.ts";
+import type { TransferType } from "../contract/fields.ts";
 import { MAX_BALANCE } from "../rules/money.ts";
 import type { Draft } from "./draft.ts";
-import { type Seat, seatOf, sitterOf, type TransferType } from "./state.ts";
+import { type Seat, seatOf, sitterOf } from "./state.ts";
 
 export interface Transfer {
   session: string;

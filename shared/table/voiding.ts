@@ -8,7 +8,7 @@ import { afterUse } from "./allowance.ts";
 import { openNextRound } from "./dealing.ts";
 import type { Draft } from "./draft.ts";
 import { owe } from "./payments.ts";
-import { chainOf, type DebitFate, type Seat, sitterOf, spotOf, type Wager } from "./state.ts";
+import { chainOf, type DebitFate, isOpen, type Seat, sitterOf, spotOf, type Wager } from "./state.ts";
 
 /** How overdue a beacon must be before ops may void its round. */
 export const BEACON_OVERDUE_MS = 10_000;
@@ -43,7 +43,7 @@ export function voidWager(draft: Draft, seat: Seat, reason: VoidReason, answer?:
 
 export function voidOpenRound(draft: Draft, reason: VoidReason): void {
   const { state } = draft;
-  for (const seat of state.seats) if (seat.wager && seat.wager.status !== "void") voidWager(draft, seat, reason);
+  for (const seat of state.seats) if (isOpen(seat.wager)) voidWager(draft, seat, reason);
   if (!state.betting) return;
   draft.events.push({ type: "voided", spot: spotOf(state), reason, betting: state.betting });
   openNextRound(state);

@@ -34,7 +34,7 @@ test("a new worksheet leaves empty just the cells that need agreeing", () => {
   expect(
     writeWorksheet(FROZEN),
   ).toBe(`partner,table,session,player,currency,decimals,backup_balance,open_bet,sealed_bet_returns,debit_id,agreed_balance,roll_back
-acme,chips,007,ann,USD,2,9000,,,,,n/a
+acme,chips,'007,ann,USD,2,9000,,,,,n/a
 acme,shared,open,bob,USD,2,,2500,,n-3-debit,n/a,
 acme,shared,idle,cy,USD,2,,,,,n/a,n/a
 acme,empty,,,USD,2,,,,,n/a,n/a

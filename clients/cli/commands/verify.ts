@@ -44,7 +44,7 @@ async function fetchText(given: string): Promise<string> {
   if (url.pathname === "/") url.pathname = KEYS_PATH;
   try {
     // A redirect could lead to http://.
-    const response = await fetch(url, { redirect: "error", signal: AbortSignal.timeout(10_000) });
+    const response = await fetch(url, { redirect: "manual", signal: AbortSignal.timeout(10_000) });
     if (!response.ok) throw new Error(`It answered ${response.status}. A service has them at ${KEYS_PATH}.`);
     return await response.text();
   } catch (error) {

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import type { Change } from "../../../shared/contract/partner-answers.ts";
 import { listing } from "../output.ts";
-import { opsAction } from "./ops-command.ts";
+import { opsAction, pages } from "./ops-command.ts";
 import { type PartnerOption, withPartnerOption } from "./tables.ts";
 
 function lineOf({
@@ -26,12 +26,8 @@ export function changes(program: Command): void {
     withPartnerOption(program.command("changes").description("list who changed what, when and why, newest first")),
     async (ops, _, { partner }) => {
       const changes: Change[] = [];
-      let cursor: string | undefined;
-      do {
-        const page = await ops("listChanges", { partner, cursor });
+      for await (const page of pages((cursor) => ops("listChanges", { partner, cursor })))
         changes.push(...page.changes);
-        cursor = page.cursor;
-      } while (cursor);
       const header = ["Time", "By", "What", "Partner", "Target", "Reason", "Change"];
       return { data: { changes }, text: listing(header, changes.map(lineOf), "Nothing has been changed.") };
     },

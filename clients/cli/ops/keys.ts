@@ -15,7 +15,7 @@ function keyReport(data: { keys: KeyInfo[] }): Report {
 }
 
 export function keys(program: Command): void {
-  const group = program.command("keys").description("manage the house's keys, which sign records and seal seeds");
+  const group = program.command("keys").description("manage the house's keys, which sign records and encrypt seeds");
 
   opsAction(group.command("list").description("list the key versions"), async (ops) =>
     keyReport(await ops("listKeys", {})),

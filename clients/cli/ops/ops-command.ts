@@ -1,5 +1,6 @@
 import { type Command, Option } from "commander";
 import { type JsonOption, print } from "../output.ts";
+import { LOCAL_URL } from "../service-failure.ts";
 import type { Ops, Target } from "./connect.ts";
 
 /** What a command has to say. `failed` makes it exit with 1. */
@@ -15,7 +16,7 @@ export function opsAction<Args extends unknown[], Options = unknown>(
   act: (ops: Ops, args: Args, options: Options) => Promise<Report>,
 ): void {
   command
-    .addOption(new Option("--url <url>", "a local server").default("http://127.0.0.1:8787").conflicts("stack"))
+    .addOption(new Option("--url <url>", "a local server").default(LOCAL_URL).conflicts("stack"))
     .option("--stack <name>", "a deployed stack, reached with your AWS credentials")
     .option("--region <region>", "the stack's region (default: your AWS configuration's)")
     .option("--read-only", "go through the function that can only read, as support staff must")
@@ -42,6 +43,17 @@ export function opsChange<Args extends unknown[], Options = unknown>(
   if (command.options.every(({ long }) => long !== "--reason"))
     command.option("--reason <text>", "why, for the record");
   opsAction(command.option("--by <name>", "who, for the record (default: your login name)"), act);
+}
+
+export async function* pages<Page extends { cursor?: string }>(
+  get: (cursor?: string) => Promise<Page>,
+): AsyncGenerator<Page> {
+  let cursor: string | undefined;
+  do {
+    const page = await get(cursor);
+    yield page;
+    cursor = page.cursor;
+  } while (cursor);
 }
 
 export function count(number: number, noun: string, plural = `${noun}s`): string {

@@ -1,10 +1,10 @@
 import { type Command, Option } from "commander";
 import type { OpsInput } from "../../../shared/contract/ops.ts";
-import type { Stop, StopList } from "../../../shared/contract/partner-answers.ts";
+import type { Stop } from "../../../shared/contract/partner-answers.ts";
 import { InputError } from "../../../shared/input-error.ts";
 import { listing } from "../output.ts";
 import type { Ops } from "./connect.ts";
-import { opsAction, opsChange, type Report } from "./ops-command.ts";
+import { opsAction, opsChange, pages, type Report } from "./ops-command.ts";
 import { requirePartnerOrAll, setServiceStop, showServiceStop } from "./service-stop.ts";
 
 export interface Reason {
@@ -22,15 +22,6 @@ interface Switch extends Reason {
 }
 
 const SHOWN_IN_ERROR = 20;
-
-async function* pages(ops: Ops, partner: string): AsyncGenerator<StopList> {
-  let cursor: string | undefined;
-  do {
-    const page = await ops("listStops", { partner, cursor });
-    yield page;
-    cursor = page.cursor;
-  } while (cursor);
-}
 
 /** This command is sent once, so it can lift whichever stop is in force now. */
 async function idToLift(ops: Ops, asked: OpsInput<"findStops">, subject: string): Promise<string> {
@@ -102,7 +93,7 @@ export function stops(program: Command): void {
       requirePartnerOrAll(partner, all);
       if (partner === undefined) return showServiceStop(ops);
       const [stops, history]: [Stop[], Stop[]] = [[], []];
-      for await (const page of pages(ops, partner)) {
+      for await (const page of pages((cursor) => ops("listStops", { partner: partner, cursor }))) {
         stops.push(...page.stops);
         history.push(...page.history);
       }

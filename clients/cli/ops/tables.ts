@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import type { LogLine, TableInfo } from "../../../shared/contract/ops.ts";
 import { listing, wholeNumber } from "../output.ts";
 import type { Ops } from "./connect.ts";
-import { opsAction, opsChange, type Report } from "./ops-command.ts";
+import { opsAction, opsChange, pages, type Report } from "./ops-command.ts";
 
 export interface PartnerOption {
   partner?: string;
@@ -12,12 +12,7 @@ export const withPartnerOption = (command: Command): Command => command.option("
 
 export async function allTables(ops: Ops, partner: string | undefined): Promise<TableInfo[]> {
   const tables: TableInfo[] = [];
-  let cursor: string | undefined;
-  do {
-    const page = await ops("listTables", { partner, cursor });
-    tables.push(...page.tables);
-    cursor = page.cursor;
-  } while (cursor);
+  for await (const page of pages((cursor) => ops("listTables", { partner, cursor }))) tables.push(...page.tables);
   return tables;
 }
 
@@ -85,12 +80,8 @@ export function tables(program: Command): void {
     ),
     async (ops, [partner, table], { round }) => {
       const entries: LogLine[] = [];
-      let cursor: string | undefined;
-      do {
-        const page = await ops("readLog", { partner, table, round, cursor });
+      for await (const page of pages((cursor) => ops("readLog", { partner, table, round, cursor })))
         entries.push(...page.entries);
-        cursor = page.cursor;
-      } while (cursor);
       return { data: { entries }, text: logListing(entries) };
     },
   );

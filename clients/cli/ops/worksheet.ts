@@ -1,7 +1,7 @@
 // The CSV file in which ops and a partner agree on the money of restored tables: one row for each session.
 import { parse } from "csv-parse/sync";
 import type { OpsInput, TableInfo } from "../../../shared/contract/ops.ts";
-import { csvCell, withoutApostrophe } from "../../../shared/csv.ts";
+import { csvCell, textCell, withoutApostrophe } from "../../../shared/csv.ts";
 import { InputError } from "../../../shared/input-error.ts";
 import { MAX_BALANCE } from "../../../shared/rules/money.ts";
 
@@ -16,6 +16,7 @@ const SHOWN = [
   "debit_id",
 ] as const;
 const COLUMNS = [...READ.slice(0, 3), ...SHOWN, ...READ.slice(3)];
+const IDS = ["partner", "table", "session", "player", "debit_id"];
 const NOT_ASKED = "n/a";
 
 type Row = Record<(typeof READ)[number], string> & { place: string };
@@ -48,10 +49,13 @@ export function writeWorksheet(tables: TableInfo[]): string {
         agreed_balance: asked === "agreed_balance" ? "" : NOT_ASKED,
         roll_back: asked === "roll_back" ? "" : NOT_ASKED,
       };
-      return COLUMNS.map((column) => cells[column]);
+      // A spreadsheet would turn the id 007 into 7.
+      return COLUMNS.map((column) =>
+        IDS.includes(column) ? textCell(`${cells[column] ?? ""}`) : csvCell(cells[column]),
+      );
     }),
   );
-  return [COLUMNS, ...rows].map((row) => `${row.map(csvCell).join(",")}\n`).join("");
+  return [COLUMNS, ...rows].map((row) => `${row.join(",")}\n`).join("");
 }
 
 interface Line {

@@ -37,7 +37,7 @@ export function describeRound(round: Checked<Round>): string {
   const money = (units: number): string => formatAmount(units, currency);
   return [
     burned.length > 0 && `Shoe ${round.shoe} begins. Burned: ${burned.join(" ")}`,
-    `${describeHands(round)}  ${round.steps.at(-1)?.text}`,
+    `${describeHands(round)}  ${round.winner === "tie" ? `Tie, ${round.player.total} to ${round.banker.total}` : round.steps.at(-1)?.text}`,
     ...betEntries(round.bets).map(
       ([name, { stake, returned, commission }]) =>
         `  ${name} ${money(stake)} returns ${money(returned)}${commission ? `, after ${money(commission)} commission` : ""}`,

@@ -1,6 +1,7 @@
 // What a partner's backend calls. A key that only reads may call those that say `readKey`.
+
 import * as z from "zod/mini";
-import { Cursor, CursorQuery, IdPath, matching, numeral, PlayerId, Reference } from "../fields.ts";
+import { Cursor, CursorQuery, IdPath, matching, numeral, PlayerId, Reference, Status } from "../fields.ts";
 import {
   Activity,
   ChangePage,
@@ -12,7 +13,6 @@ import {
   RoundReport,
   Session,
   SessionPage,
-  SessionStatus,
   SharedTable,
   Stop,
   StopList,
@@ -53,7 +53,7 @@ export const RowsQuery = z.strictObject({
   format: Format,
 });
 export const TablesQuery = z.strictObject({ limit: z.optional(numeral(100)), cursor: Cursor });
-export const SessionsQuery = z.extend(TablesQuery, { player: z.optional(PlayerId), status: z.optional(SessionStatus) });
+export const SessionsQuery = z.extend(TablesQuery, { player: z.optional(PlayerId), status: z.optional(Status) });
 export const DailyQuery = z.strictObject({
   from: z.iso.date(),
   to: z.optional(z.iso.date()),

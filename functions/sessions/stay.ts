@@ -1,15 +1,14 @@
-// When a session opened, last played and closed. The log has all three, so play writes nothing for them.
+// A session's stay in its table's log: when it sat down, last played and left. Play writes nothing more for these.
 import type { RoundRow, Session } from "../../shared/contract/partner-answers.ts";
 import { toIso } from "../../shared/fairness/encoding.ts";
-import { type Entry, eventsOf, seatOf, settledBy } from "../../shared/table/state.ts";
+import { type Entry, type EventOf, eventsOf, seatOf, settledBy, type TableRef } from "../../shared/table/state.ts";
 import { partitionsOf } from "../books/stored-rows.ts";
-import { readEach } from "../runtime/paging.ts";
+import { readEach, readOne } from "../runtime/paging.ts";
 import type { Ports, Range } from "../runtime/ports.ts";
 import type { Table } from "../table/commit.ts";
 import { during, entries } from "../table/log.ts";
 import { findRegistration } from "../table/register.ts";
 import { firstRound } from "../table/search.ts";
-import type { Departure } from "./lookups.ts";
 
 type Times = Pick<Session, "openedAt" | "lastPlayedAt" | "closedAt">;
 
@@ -47,10 +46,52 @@ const endsRoundOf =
         : settledBy(event).some((seat) => seat.session === session),
     );
 
+/** `from` is the position in the session's claim. Undefined if it never sat down. */
+export function joiningEntry(ports: Ports, table: Table, session: string, from: string): Promise<Entry | undefined> {
+  return firstEntry(ports, table, { from }, has("joined", session));
+}
+
+/** A session sits down once and leaves once, so bisecting the rounds since it joined finds its last. */
+export async function lastRoundSeated(ports: Ports, table: Table, session: string, joined: Entry): Promise<number> {
+  const now = table.entry.state;
+  if (seatOf(now, session)) return now.round;
+  return firstRound(ports, table.ref, [joined.state.round, now.round], ({ state }) => !seatOf(state, session));
+}
+
+/** How a session ended. At a shared table the books keep a copy, so that the search of the log stays short. */
+export type Departure = EventOf<"left"> & { at?: number; seed?: string };
+
+export async function saveDeparture({ items }: Ports, partner: string, left: Departure): Promise<void> {
+  await items.put({ pk: `departure#${partner}#${left.session}`, sk: "departure", data: left });
+}
+
+function departureIn(entry: Entry, session: string, shared: boolean): Departure | undefined {
+  const left = eventsOf(entry, "left").find((event) => event.session === session);
+  return left && { ...left, at: entry.at, seed: shared ? undefined : eventsOf(entry, "revealed").at(-1)?.seed };
+}
+
+/** Undefined if the session has not left since position `from`. */
+export async function findDeparture(
+  ports: Ports,
+  ref: TableRef,
+  { session, from, shared }: { session: string; from: string; shared: boolean },
+): Promise<Departure | undefined> {
+  if (shared) {
+    // Read first: the books have then saved every departure before their cursor, or all if they have dropped the table.
+    const registration = await findRegistration(ports, ref);
+    const saved = await readOne<Departure>(ports, `departure#${ref.partner}#${session}`, "departure");
+    if (saved || !registration) return saved?.data;
+    if (registration.cursor && registration.cursor > from) from = registration.cursor;
+  }
+  for await (const { data } of entries(ports, ref, { from, descending: true }, shared ? 50 : 10)) {
+    const departure = departureIn(data, session, shared);
+    if (departure) return departure;
+  }
+}
+
 /** Formats 1 and 2 keep no time with a departure from a shared table. */
 async function timeOfLeaving(ports: Ports, table: Table, session: string, joined: Entry): Promise<number | undefined> {
-  const rounds: [number, number] = [joined.state.round, table.entry.state.round];
-  const round = await firstRound(ports, table.ref, rounds, ({ state }) => !seatOf(state, session));
+  const round = await lastRoundSeated(ports, table, session, joined);
   return (await firstEntry(ports, table, during(round), has("left", session)))?.at;
 }
 
@@ -75,7 +116,7 @@ async function lastPlay(ports: Ports, table: Table, stay: Stay, times: Times): P
 export async function timesOf(ports: Ports, table: Table, stay: Stay): Promise<Times | undefined> {
   const { session, from, departure } = stay;
   if (!departure && has("joined", session)(table.entry)) return { openedAt: toIso(table.entry.at) };
-  const joined = await firstEntry(ports, table, { from }, has("joined", session));
+  const joined = await joiningEntry(ports, table, session, from);
   if (!joined) return;
   const leftAt = departure && (departure.at ?? (await timeOfLeaving(ports, table, session, joined)));
   const times = { openedAt: toIso(joined.at), closedAt: leftAt === undefined ? undefined : toIso(leftAt) };

@@ -1,4 +1,4 @@
-// The lasting record of changes. There are no transactions, so a change is written down before it is made, and its
+// The lasting history of changes. There are no transactions, so a change is written down before it is made, and its
 // outcome afterwards. Each is a new item, which is never written again.
 import { hash } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
@@ -48,10 +48,10 @@ function differences(before: Values, after: Values): Pick<Change, "before" | "af
 }
 
 /**
- * Makes a change by `make`, unless it cannot be recorded first. `intended` is the value that it should leave.
+ * Makes a change by `make`, unless it cannot be written down first. `intended` is the value that it should leave.
  * `outcome` gives the value that it did leave, from the result.
  */
-export async function recorded<Result>(
+export async function withHistory<Result>(
   app: Acting,
   { before, intended, ...subject }: Subject & { before: Values; intended: Values },
   make: () => Promise<Result>,

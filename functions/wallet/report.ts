@@ -1,0 +1,17 @@
+import type { PaymentReport } from "../../shared/contract/partner-answers.ts";
+import { toIso } from "../../shared/fairness/encoding.ts";
+import { type Entry, type Payment, transactionId } from "../../shared/table/state.ts";
+
+/** A wallet call as a partner is told of it. `ended` is the entry that wrote down its outcome. */
+export function paymentReport(payment: Payment, status: PaymentReport["status"], ended?: Entry): PaymentReport {
+  const { type, amount, owedAt, tried } = payment;
+  return {
+    transactionId: transactionId(payment),
+    type,
+    amount,
+    status,
+    owedAt: toIso(owedAt),
+    endedAt: ended && toIso(ended.at),
+    lastFailure: tried && { time: toIso(tried.at), cause: tried.cause },
+  };
+}
