@@ -155,7 +155,7 @@ export class Partner {
     return this.call("setStop", { body });
   }
 
-  stops(query: { cursor?: string } = {}): Promise<StopList> {
+  stops(query: { cursor?: string | undefined } = {}): Promise<StopList> {
     return this.call("listStops", { query });
   }
 

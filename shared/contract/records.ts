@@ -1,4 +1,4 @@
-// The signed records. docs/fairness.md specifies them for outside verifiers.
+// The signed records. docs/specification.md specifies them for outside verifiers.
 
 import * as z from "zod/mini";
 import { BeaconSignature, between, Currency, Hex32, matching, Seal, Slug, Time } from "./fields.ts";

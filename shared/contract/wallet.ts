@@ -1,5 +1,5 @@
 // The seamless wallet protocol: we POST these to `<wallet URL>/<call>`, signed as Standard Webhooks specifies.
-// A payment's `webhook-id` is its transaction id. docs/partners.md gives the rules that a wallet must keep.
+// A payment's `webhook-id` is its transaction id. docs/wallets.md gives the rules that a wallet must keep.
 import * as z from "zod/mini";
 import {
   Amount,

@@ -1,15 +1,13 @@
-// Runs the examples of the README and the partner's guide as a reader would type them.
-import { execFile } from "node:child_process";
-import { readFileSync } from "node:fs";
+// The partner's guide needs the npm registry, so it is followed in test/package.
+import { readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { promisify } from "node:util";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { Problem } from "../../shared/contract/answers.ts";
+import { DailyRow, Transfer } from "../../shared/contract/partner-answers.ts";
+import { StopRequest } from "../../shared/contract/requests.ts";
 import { FollowingCall, WalletAnswer } from "../../shared/contract/wallet.ts";
 import { CLI, cli, startServer, temporaryFolder } from "../support/server.js";
-
-const root = new URL("../../", import.meta.url);
-const read = (page) => readFileSync(new URL(page, root), "utf8");
+import { blocksIn, openTerminal, ROOT, read } from "./reader.js";
 
 let server;
 beforeAll(async () => {
@@ -17,18 +15,39 @@ beforeAll(async () => {
 });
 afterAll(() => server.stop());
 
-const blocksOf = (page, language) =>
-  [...read(page).matchAll(new RegExp(`\`\`\`${language}\n(.*?)\`\`\``, "gs"))].map(([, code]) =>
-    code.replaceAll("http://127.0.0.1:8787", server.url).replaceAll("npm run -s cli --", `node "${CLI}"`),
-  );
-const run = async (program, args, options) => (await promisify(execFile)(program, args, options)).stdout;
-
-test("the README's commands prove a round, which fails against any other bet", async () => {
-  const [start, sealed, commands, ...untested] = blocksOf("README.md", "sh");
-  expect([start, untested]).toEqual(["npm start\n", []]);
+/** In a folder that has a checkout's build, so that the reader's files stay out of the real one. */
+function terminalInCheckout(moreSwaps) {
   const cwd = temporaryFolder();
-  expect(await run("sh", ["-ec", sealed], { cwd })).toMatch(/sealed table.*Round 1 is proved./s);
-  expect(await run("sh", ["-ec", commands], { cwd })).toContain("Round 1 is proved.");
+  symlinkSync(join(ROOT, "dist"), join(cwd, "dist"));
+  writeFileSync(join(cwd, "package.json"), read("package.json"));
+  const swaps = { ...moreSwaps, "http://127.0.0.1:8787": server.url, "npm run -s cli --": `node "${CLI}"` };
+  const terminal = openTerminal({ cwd, swaps });
+  onTestFinished(terminal.close);
+  return { ...terminal, cwd };
+}
+
+test("the README plays a round, and has a working example for each reader", async () => {
+  const [start, play, tests, partner, player, ops, ...untested] = blocksIn(read("README.md"));
+  expect([start.code, tests.code, untested]).toEqual([expect.stringMatching(/^npm start /), "npm test\n", []]);
+  const at = `--url ${server.url}`;
+  const { follow, type } = terminalInCheckout({ " stop ": ` stop ${at} `, " audit": ` audit ${at}` });
+  expect(await follow([play])).toMatch(/sealed table.*Round 1 is proved./s);
+  await follow([partner]);
+  expect(await type(`node round.mjs ${server.apiKeys.sandbox}`)).toMatch(/The round is proved.\n$/);
+  expect(await follow([player])).toMatch(/Shoe 1 is saved in shoe.json.*Round 1 is proved.*seed/s);
+  expect(await follow([ops])).toMatch(/Stopped player.*, 0 faults/s);
+});
+
+test("the ops guide's rehearsal leaves a payment owed, and then paid", async () => {
+  const blocks = blocksIn(read("docs/operations.md").split("\n## Deploy\n")[0]);
+  await terminalInCheckout().follow(blocks);
+  const ledger = await server.wallet.ledger("p-7f3a");
+  expect(ledger.filter(({ partner }) => partner === "drill")).toMatchObject([{ type: "debit" }, { type: "credit" }]);
+});
+
+test("the API's page proves a round with curl, which fails against any other bet", async () => {
+  const { follow, cwd } = terminalInCheckout();
+  await follow(blocksIn(read("docs/api.md")).filter(({ language }) => language !== "json"));
 
   const bet = JSON.parse(readFileSync(join(cwd, "bet.json")));
   const verify = (flags, input) =>
@@ -42,34 +61,14 @@ test("the README's commands prove a round, which fails against any other bet", a
   expect((await verify(["--offer", "bet.json", "--bet", "bet.json"])).stderr).toContain("bet.json has no offer");
 });
 
-test("the README's script proves a round", async () => {
-  const [script] = blocksOf("README.md", "js");
-  expect(await run(process.execPath, ["--input-type=module", "--eval", script], { cwd: root })).toMatch(
-    /is proved.\n$/,
-  );
-});
-
-test("the partner's guide goes from nothing to a paid round in USDT, and says what happened to its debit", async () => {
-  const output = await run("sh", ["-ec", blocksOf("docs/partners.md", "sh").join("")], { cwd: temporaryFolder() });
-  expect(output).toContain("Round 1 is proved.");
-  const [round, closed, records, buyIn, cashOut, stop] = output.match(/^\{.*/gm).map((line) => JSON.parse(line));
-  const player = "p-7f3a";
-  expect(round).toMatchObject({ status: "dealt", playerId: player, staked: 2_500_000, currency: { code: "USDT" } });
-  const [debit, credit] = await server.wallet.ledger(player);
-  expect(round.payments).toMatchObject(
-    [debit, credit].map(({ transactionId }) => ({ transactionId, status: "confirmed" })),
-  );
-  expect(credit.balance).toBe(10_000_000 - round.staked + round.returned);
-  expect(closed).toMatchObject({ status: "closed", limits: { min: 100_000, max: 500_000_000 } });
-  expect(records.rounds).toMatchObject([{ roundId: round.roundId }]);
-  expect([buyIn, cashOut]).toMatchObject([{ balance: 10_000 }, { amount: 10_000, balance: 0 }]);
-  expect(stop).toMatchObject({ stopped: true, target: player });
-});
-
-test("the examples of JSON fit the contract", () => {
-  const examples = ["docs/partners.md", "docs/api.md"]
-    .flatMap((page) => blocksOf(page, "json"))
-    .map((text) => JSON.parse(text));
-  const schemas = [FollowingCall, WalletAnswer, WalletAnswer, Problem];
-  expect(examples.map((example, at) => schemas[at].parse(example))).toEqual(examples);
+test.each([
+  ["wallets", [FollowingCall, WalletAnswer, WalletAnswer, Transfer]],
+  ["sessions", [StopRequest, StopRequest]],
+  ["records", [DailyRow]],
+  ["api", [Problem]],
+])("the JSON of %s.md fits the contract", (page, schemas) => {
+  const examples = blocksIn(read(`docs/${page}.md`))
+    .filter(({ language }) => language === "json")
+    .map(({ code }) => JSON.parse(code));
+  expect(schemas.map((schema, at) => schema.parse(examples[at]))).toEqual(examples);
 });

@@ -77,7 +77,7 @@ describe("cdk-nag's AWS Solutions pack", () => {
     const rules = exceptions.map(([id]) => id.match(/AwsSolutions-\w+/)[0]);
     expect(rules.toSorted()).toEqual(["AwsSolutions-APIG4", "AwsSolutions-L1", "AwsSolutions-SMG4"]);
     for (const [, reason] of exceptions) expect(reason.length).toBeGreaterThan(40);
-    for (const rule of rules) expect(readFileSync("docs/operations.md", "utf8")).toContain(`\`${rule}\``);
+    for (const rule of rules) expect(readFileSync("docs/configuration.md", "utf8")).toContain(`\`${rule}\``);
   });
 
   test("fails once a role may read a whole bucket", () => {

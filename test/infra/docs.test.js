@@ -9,7 +9,9 @@ import { readStacks, Stage } from "../../infra/config.ts";
 import { METRICS } from "../../shared/contract/settings.ts";
 import { configFile, synthesise } from "./template.js";
 
-const [operations, runbook] = ["operations", "runbook"].map((page) => readFileSync(`docs/${page}.md`, "utf8"));
+const [operations, configuration, runbook] = ["operations", "configuration", "runbook"].map((page) =>
+  readFileSync(`docs/${page}.md`, "utf8"),
+);
 const template = synthesise({ demo: true });
 
 const section = (page, heading) => page.split(`\n## ${heading}\n`)[1].split("\n## ")[0];
@@ -25,11 +27,11 @@ test("each alarm has a runbook entry, which its description links to", () => {
 test("every metric that is emitted is watched and explained", () => {
   const watched = template.metricsRead.filter(([namespace]) => namespace === "Fairshoe").map(([, name]) => name);
   expect(new Set(watched)).toEqual(new Set(Object.keys(METRICS)));
-  expect(captures(section(operations, "Metrics"), /^- `(\w+)`/gm)).toEqual(Object.keys(METRICS));
+  expect(captures(section(configuration, "Metrics"), /^- `(\w+)`/gm)).toEqual(Object.keys(METRICS));
 });
 
 test("every setting of a stage is listed with its real default", () => {
-  const rows = [...section(operations, "Configuration").matchAll(/^\| `(\w+)` +\| (?:`(.+?)`)?/gm)];
+  const rows = [...section(configuration, "Settings").matchAll(/^\| `(\w+)` +\| (?:`(.+?)`)?/gm)];
   const defaults = Object.fromEntries(rows.map(([, name, value]) => [name, value && JSON.parse(value)]));
   const [[, { env, ...props }]] = readStacks(configFile({ stages: { prod: {} } }));
   expect(defaults).toEqual({ ...env, ...props });
@@ -37,13 +39,16 @@ test("every setting of a stage is listed with its real default", () => {
 });
 
 test("the example config synthesises", () => {
-  const [example] = captures(operations, /```json\n(\{\n {2}"stages".+?)```/gs);
+  const [example] = captures(configuration, /```json\n(\{\n {2}"stages".+?)```/gs);
   const [name, props] = readStacks(configFile(example)).at(-1);
   expect(name).toBe("fairshoe-prod");
-  expect(Object.keys(synthesise(props).Outputs)).toEqual(captures(section(operations, "Outputs"), /`(\w+)`/g));
+  expect(Object.keys(synthesise(props).Outputs)).toEqual(captures(section(configuration, "Outputs"), /`(\w+)`/g));
 });
 
-const commands = captures(operations + runbook, /^ *(?:\w+=\S+ )?fairshoe (.+?)(?: +[#>].*)?$/gm);
+const commands = captures(
+  operations.split("\n## Deploy\n")[1] + runbook,
+  /^ *(?:\w+=\S+ )?fairshoe (.+?)(?: +[#>].*)?$/gm,
+);
 vi.stubEnv("FAIRSHOE_WEBHOOK_SECRET", "SECRET");
 
 test.each([...new Set(commands)])("the command line takes: fairshoe %s", async (line) => {

@@ -13,7 +13,7 @@ beforeAll(async () => {
 afterEach(() => Promise.all([server.beacon.clear(), server.wallet.clear()]));
 afterAll(() => server.stop());
 
-test("the README's curl, which sends a form's content type, opens a table", async () => {
+test("the manual's curl, which sends a form's content type, opens a table", async () => {
   const headers = { "content-type": "application/x-www-form-urlencoded" };
   const { table } = await ok(server.call("POST", "/v1/demo-sessions", { headers, body: '{"game":"makccarat"}' }));
   expect(table.game.id).toBe("makccarat");

@@ -9,9 +9,22 @@ import { compile, INSTALL_MS, projectWith, ROOT, run } from "./project.js";
 const { devDependencies } = JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8"));
 
 const FRONTEND = `
-import { ApiError, startDemo } from "fairshoe-client";
+import { ApiError, type Partner, type Table, startDemo } from "fairshoe-client";
 import { exactOdds } from "fairshoe-client/rules";
 import { verify } from "fairshoe-client/verify";
+
+// An option may be left out, or be undefined.
+type Loose<Options> = { [Name in keyof Options]: {} extends Pick<Options, Name> ? undefined : Options[Name] };
+type Takes<Call extends (...args: any) => unknown, At extends number> = Loose<NonNullable<Parameters<Call>[At]>>;
+export function passUndefined(table: Table, partner: Partner, any: never) {
+  startDemo("", any as Takes<typeof startDemo, 1>);
+  table.play({ banker: 2500, tie: undefined }, any as Takes<Table["play"], 1>);
+  table.follow(any as Takes<Table["follow"], 0>);
+  table.history(any as Takes<Table["history"], 0>);
+  partner.putSession("", any as Takes<Partner["putSession"], 1>);
+  partner.roundPage(any as Takes<Partner["roundPage"], 0>);
+  partner.stops(any as Takes<Partner["stops"], 0>);
+}
 
 export async function play(url: string) {
   const table = await startDemo(url);

@@ -1,4 +1,4 @@
-// The draw, the pay table and the beacon's times, written again from docs/fairness.md. They import no product code.
+// The draw, the pay table and the beacon's times, written again from docs/specification.md. They import no product code.
 import { createHmac } from "node:crypto";
 import { digest } from "./primitives.js";
 

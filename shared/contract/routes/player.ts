@@ -102,7 +102,7 @@ export const PLAYER_ROUTES = servedBy("player", {
     docs: import.meta.lean ?? {
       summary: "Place the seat's bets for a round at a shared or a sealed table",
       description:
-        "Bets are final once accepted, and the same request again gets the same answer. Check by your own clock that the answer arrives before `beaconDueAt`. A sealed table needs `commitment` and `seal`, which docs/fairness.md specifies.",
+        "Bets are final once accepted, and the same request again gets the same answer. Check by your own clock that the answer arrives before `beaconDueAt`. A sealed table needs `commitment` and `seal`, which docs/specification.md specifies.",
       answer: AnyAcceptance,
       errors: [...BET_ERRORS, "betting-closed", "lock-outside-window"],
     },
