@@ -7,9 +7,9 @@ import { betEntries, type Stakes, settleLine } from "./settle.ts";
 
 export interface SetRules {
   /** The most that one seat's round may return, stakes included. */
-  maxReturn?: number;
+  maxReturn?: number | undefined;
   /** False where one seat may not bet on both Player and Banker. */
-  opposingBets?: false;
+  opposingBets?: false | undefined;
 }
 
 interface Result {

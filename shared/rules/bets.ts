@@ -18,6 +18,8 @@ export const BET_NAMES = [
   "bankerMargin",
 ] as const;
 export type BetName = (typeof BET_NAMES)[number];
+/** A bet that is undefined counts as left out. */
+export type PerBet<T> = { [Name in BetName]?: T | undefined };
 
 export const BANKER_EXCEPTIONS = ["none", "six-pays-half", "seven-pushes"] as const;
 

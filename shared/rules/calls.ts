@@ -7,9 +7,9 @@ export const STEP_CODES = ["burn", "card", "total", "natural", "draws", "stands"
 /** One beat of the deal. Frontends animate or translate by `code`; `text` is the call in English. */
 export interface Step {
   code: (typeof STEP_CODES)[number];
-  hand?: Side;
-  card?: Card;
-  total?: number;
+  hand?: Side | undefined;
+  card?: Card | undefined;
+  total?: number | undefined;
   text: string;
 }
 

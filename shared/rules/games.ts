@@ -1,3 +1,4 @@
+import type { PerBet } from "./bets.ts";
 import { BET_NAMES, type BetName, type PayTerms } from "./bets.ts";
 import type { Rule } from "./drawing.ts";
 import { betEntries, mapBets, type Stakes } from "./settle.ts";
@@ -7,9 +8,9 @@ export interface Limit {
   min: number;
   max: number;
   /** The shoe's last coup on which the bet is open. Counting pays only late in a shoe. */
-  lastCoup?: number;
+  lastCoup?: number | undefined;
 }
-export type Limits = Partial<Record<BetName, Limit>>;
+export type Limits = PerBet<Limit>;
 
 /** A game as one table plays it, and as signed records state it. */
 export interface Game extends PayTerms {
@@ -28,7 +29,7 @@ export interface Game extends PayTerms {
 /** A game as ops define it, for every currency. */
 export interface GameDefinition extends Game {
   name: string;
-  currencyLimits: Record<string, Partial<Record<BetName, Pick<Limit, "min" | "max">>>>;
+  currencyLimits: Record<string, PerBet<Pick<Limit, "min" | "max">>>;
 }
 
 /** The game with the limits that it sets for one currency in place of its own. */

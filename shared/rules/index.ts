@@ -1,5 +1,5 @@
 export { bestReturn, faultInSet, type SetRules } from "./bet-sets.ts";
-export { BET_NAMES, type Bet, type BetName, betOf, type PayTerms, rulesText } from "./bets.ts";
+export { BET_NAMES, type Bet, type BetName, betOf, type PayTerms, type PerBet, rulesText } from "./bets.ts";
 export { BUILT_IN_GAMES } from "./built-in-games.ts";
 export { type Step, stepsOf } from "./calls.ts";
 export { type Card, cardsLeft, cardValue, DECK, fullShoe, handTotal, type Remaining } from "./cards.ts";

@@ -9,7 +9,7 @@ export interface Currency {
   code: string;
   decimals: number;
   /** What players see in place of the code, such as `mBTC`. */
-  label?: string;
+  label?: string | undefined;
 }
 
 /** With more, the largest stake would be under a thousand whole units. */

@@ -1,5 +1,6 @@
 import { InputError } from "../input-error.ts";
-import { type BetName, betOf, firstMatch, type PayLine } from "./bets.ts";
+import type { PerBet } from "./bets.ts";
+import { betOf, firstMatch, type PayLine } from "./bets.ts";
 import { cardsLeft, countsOf, fullShoe, type Remaining } from "./cards.ts";
 import type { Winner } from "./drawing.ts";
 import type { Game } from "./games.ts";
@@ -18,7 +19,7 @@ export interface BetOdds {
 export interface Odds {
   /** Ordered six-card sequences that end each way. */
   sequences: Record<Winner, number>;
-  bets: Partial<Record<BetName, BetOdds>>;
+  bets: PerBet<BetOdds>;
 }
 
 /** How often each score and each way to pair came up, by slot: counted exactly, or tallied in a simulation. */
@@ -30,7 +31,7 @@ interface Payoffs {
   net: Float64Array;
 }
 
-const compiled = new WeakMap<Game, Partial<Record<BetName, Payoffs>>>();
+const compiled = new WeakMap<Game, PerBet<Payoffs>>();
 
 function netWins<Facts>(lines: PayLine<Facts>[], slots: readonly (Facts | undefined)[]): Float64Array {
   return Float64Array.from(slots, (facts) => {
@@ -39,7 +40,7 @@ function netWins<Facts>(lines: PayLine<Facts>[], slots: readonly (Facts | undefi
   });
 }
 
-function compile(game: Game): Partial<Record<BetName, Payoffs>> {
+function compile(game: Game): PerBet<Payoffs> {
   const payoffs = mapBets(game.limits, (_, name): Payoffs => {
     const bet = betOf(name, game);
     const net =

@@ -1,9 +1,10 @@
 import { NeedsUpgrade } from "../input-error.ts";
+import type { PerBet } from "./bets.ts";
 import { BET_NAMES, type BetName, betOf, type PayLine, type PayTerms, payLineFor } from "./bets.ts";
 import type { Coup } from "./drawing.ts";
 
 /** Stakes in the currency's minor unit. */
-export type Stakes = Partial<Record<BetName, number>>;
+export type Stakes = PerBet<number>;
 
 export interface SettledBet {
   stake: number;
@@ -11,7 +12,7 @@ export interface SettledBet {
   returned: number;
   commission: number;
 }
-export type Settlement = Partial<Record<BetName, SettledBet>>;
+export type Settlement = PerBet<SettledBet>;
 
 const BPS = 10_000n;
 
@@ -22,24 +23,21 @@ export function requireKnownBets(bets: object): void {
 }
 
 /** Each bet with its value, always in one order, so that equal bets sign to equal bytes. */
-export function betEntries<T>(bets: Partial<Record<BetName, T>>): [BetName, T][] {
+export function betEntries<T>(bets: PerBet<T>): [BetName, T][] {
   requireKnownBets(bets);
   return BET_NAMES.filter((name) => bets[name] !== undefined).map((name) => [name, bets[name] as T]);
 }
 
-export function mapBets<From, To>(
-  bets: Partial<Record<BetName, From>>,
-  change: (value: From, name: BetName) => To,
-): Partial<Record<BetName, To>> {
+export function mapBets<From, To>(bets: PerBet<From>, change: (value: From, name: BetName) => To): PerBet<To> {
   return Object.fromEntries(betEntries(bets).map(([name, value]) => [name, change(value, name)]));
 }
 
 export function totalStake(stakes: Stakes): number {
-  return Object.values(stakes).reduce((sum, stake) => sum + stake, 0);
+  return Object.values(stakes).reduce<number>((sum, stake = 0) => sum + stake, 0);
 }
 
 export function totalOf(settlement: Settlement, part: keyof SettledBet): number {
-  return Object.values(settlement).reduce((sum, bet) => sum + bet[part], 0);
+  return Object.values(settlement).reduce((sum, bet) => sum + (bet?.[part] ?? 0), 0);
 }
 
 export function stakesOf(settlement: Settlement): Stakes {

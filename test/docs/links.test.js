@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 
 const docs = new URL("../../docs/", import.meta.url);
-const pages = ["../README.md", ...readdirSync(docs).filter((name) => name.endsWith(".md"))];
+const pages = ["../README.md", "../CHANGELOG.md", ...readdirSync(docs).filter((name) => name.endsWith(".md"))];
 const read = (url) => readFileSync(url, "utf8");
 
 const anchorOf = (heading) =>
@@ -23,5 +23,5 @@ test.each(pages)("every link in %s leads to a page and a heading", (page) => {
 
 test("the README lists every page", () => {
   const readme = read(new URL(pages[0], docs));
-  expect(pages.slice(1).filter((page) => !readme.includes(`(docs/${page})`))).toEqual([]);
+  expect(pages.slice(2).filter((page) => !readme.includes(`(docs/${page})`))).toEqual([]);
 });

@@ -23,6 +23,7 @@ export function passUndefined(table: Table, partner: Partner, any: never) {
   table.history(any as Takes<Table["history"], 0>);
   partner.putSession("", any as Takes<Partner["putSession"], 1>);
   partner.roundPage(any as Takes<Partner["roundPage"], 0>);
+  verify("", any as Takes<typeof verify, 1>);
   partner.stops(any as Takes<Partner["stops"], 0>);
 }
 

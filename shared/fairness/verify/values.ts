@@ -29,9 +29,9 @@ export type Owed = Cards & { by: "seed" | "beacon"; currency: Currency };
 /** What the caller adds to the evidence, in hex. */
 export interface Openers {
   /** A sealed bet's seed. */
-  opening?: string;
+  opening?: string | undefined;
   /** The signature of the drand round that a sealed bet is locked to, or that would have dealt a voided round. */
-  beacon?: string;
+  beacon?: string | undefined;
 }
 
 /** A seed or beacon that fits nothing in the evidence. It says nothing against the house. */

@@ -18,16 +18,16 @@ import type { Failed, Failure, Proof, Reading, Signer, Verdict } from "./verdict
 
 export interface VerifyOptions extends Openers {
   /** The service's keys, fetched from it by the caller. Without them nothing is `ok`, proved or owed. */
-  keys?: Jwks;
+  keys?: Jwks | undefined;
   /** The offers and requests that the caller held before each answer came. */
-  held?: Held[];
+  held?: Held[] | undefined;
   /**
    * The caller knows that the player's own device wrote this file. Only then does its `held` prove a round, since a
    * house can put the same bytes in its own answer.
    */
-  ownDevice?: boolean;
+  ownDevice?: boolean | undefined;
   /** A transcript's records, of which those before the evidence's round are checked ahead of it. */
-  earlier?: string[];
+  earlier?: string[] | undefined;
 }
 
 /** One check of one file. */
