@@ -109,6 +109,8 @@ test("a frame that reloads ends the round that it began, and takes a new token f
   await textOf(table, "#lobby [role=alert]").toContain("expired");
   await page.unrouteAll();
   await press(page, "Renew the token");
+  // This site allows no skipping, so the cards may be face down again.
+  await table.locator("#squeeze").click();
   await eventually(rounds).toEqual(["round-started", "round-ended"]);
 });
 
