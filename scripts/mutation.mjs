@@ -7,17 +7,18 @@ import { fileURLToPath } from "node:url";
 
 const STRYKER = "@stryker-mutator/core@9.6.1";
 const TARGET_PERCENT = 95;
+/** `tests` is a pattern for the start of a path under test/. */
 const PARTS = {
-  rules: { mutate: ["shared/rules/*.ts"], tests: ["test/rules"] },
-  fairness: { mutate: ["shared/fairness/**/*.ts"], tests: ["test/fairness"] },
-  table: { mutate: ["shared/table/*.ts"], tests: ["test/table"] },
+  rules: { mutate: ["shared/rules/*.ts"], tests: "rules/" },
+  fairness: { mutate: ["shared/fairness/**/*.ts"], tests: "fairness/" },
+  table: { mutate: ["shared/table/*.ts"], tests: "table/|fairness/records" },
   money: {
     mutate: [
       "functions/table/{commit,catch-up}.ts",
       "functions/wallet/*.ts",
       "functions/{play/bet,sessions/transfers}.ts",
     ],
-    tests: ["test/money"],
+    tests: "money/",
   },
 };
 
@@ -50,13 +51,15 @@ for (const name of part ? [part] : Object.keys(PARTS)) {
       // Stryker reads a tsconfig through TypeScript's JavaScript API, which TypeScript 7 lacks.
       tsconfigFile: "none",
       disableTypeChecks: false,
+      // A timeout counts as caught, so a busy machine must not cause one.
+      timeoutMS: 15_000,
       reporters: ["progress-append-only", "html", "json"],
       htmlReporter: { fileName: `${report}.html` },
       jsonReporter: { fileName: `${report}.json` },
       incrementalFile: `${report}.incremental.json`,
     }),
   );
-  const env = { ...process.env, FAIRSHOE_MUTATION_TESTS: tests.join() };
+  const env = { ...process.env, FAIRSHOE_MUTATION_TESTS: tests };
   const run = spawnSync(process.execPath, [stryker, "run", config, ...options], { cwd: root, env, stdio: "inherit" });
   if (run.status !== 0) process.exit(2);
 
