@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { QUICKNET } from "../../shared/fairness/beacon.ts";
 import { NeedsUpgrade } from "../../shared/input-error.ts";
-import { entryFrom, termsFrom } from "../../shared/table/format.ts";
+import { entryFrom, storedTerms, termsFrom } from "../../shared/table/format.ts";
 import { House } from "../support/house.js";
 
 const { terms } = new House();
@@ -14,6 +14,19 @@ it.each([
   [{ signs, timelock }, "sealed", 2],
 ])("the terms %# name their dealing and their version", (more, dealing, version) => {
   expect(termsFrom({ ...terms, ...more })).toMatchObject({ dealing, recordVersion: version });
+});
+
+it("terms are stored without what follows from the rest", () => {
+  const stored = { game: terms.game, signs, timelock };
+  expect(storedTerms(termsFrom(stored))).toStrictEqual(stored);
+});
+
+it("a stored deadline is dropped for a sealed bet, and kept for any other", () => {
+  const betting = { closesAt: 1, beaconRound: 2 };
+  const entryWith = (...seats) => ({ at: 3, events: [], state: { round: 4, seats, betting } });
+  const sealed = { wager: { seal: {} } };
+  expect(entryFrom(entryWith(sealed))).toEqual({ at: 3, events: [], state: { round: 4, seats: [sealed] } });
+  for (const entry of [entryWith(), entryWith({}), entryWith({ wager: {} })]) expect(entryFrom(entry)).toBe(entry);
 });
 
 describe("what a later release wrote", () => {

@@ -165,6 +165,14 @@ describe("a shoe", () => {
     });
   });
 
+  it("may be ended unplayed ten times at once, which holds up no bet and no shoe that was played", () => {
+    const house = new House();
+    const reveal = () => house.do("revealOnRequest", { shoe: house.table.shoe.number });
+    for (let times = 0; times < 10; times++) expect(typesOf(reveal())).toEqual(["revealed"]);
+    expect(reveal()).toMatchObject({ detail: expect.stringContaining("ended unplayed shoes"), retryAfterSeconds: 1 });
+    expect([house.bet(), reveal()].map(typesOf)).toEqual([["dealt"], ["revealed"]]);
+  });
+
   it("ends by an order of ops, or when the key that sealed it is revoked", () => {
     const house = new House();
     expect(house.do("endShoeByOps")).toMatchObject([{ type: "revealed", reason: "ops" }]);

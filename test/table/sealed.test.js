@@ -153,6 +153,27 @@ describe.each(["transfer", "seamless"])("an accepted bet on the %s wallet", (wal
   });
 });
 
+it("each record names the table's issuer, and those of a bet have its seal", () => {
+  const house = sealedTable({ wallet: "seamless" });
+  house.place();
+  house.debit("refused");
+  house.place();
+  house.debit("ok");
+  house.do("openBet", { round: 2, clientSeed: SECRET });
+  house.place();
+  house.debit("ok");
+  house.unlock({ lock: LOCK });
+  const bet = { ...signs, dealing: "sealed", timelock: { seconds: 300 }, seat: 1, seal: { lock: LOCK } };
+  const records = house.seen(house.entries);
+  expect(records).toMatchObject([
+    ...["void", "accepted", "receipt", "accepted"].map((type) => ({ ...bet, type })),
+    { ...bet, type: "forfeit", balance: 900, beaconSignature: beaconOf(BEACON_ROUND).signature },
+    { ...signs, type: "reveal" },
+  ]);
+  expect(records.at(-1)).not.toHaveProperty("seal");
+  expect(typesOf(house.seen(house.entries, "bob"))).toEqual(["reveal"]);
+});
+
 it("a restore draws no nonce for a bet that the backup had not accepted", () => {
   const house = sealedTable({ wallet: "seamless" });
   house.place();

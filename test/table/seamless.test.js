@@ -122,6 +122,56 @@ describe("a seamless wallet", () => {
     expect(house.do("catchUp")).toMatchObject([{ type: "voided", reason: "timeout" }]);
   });
 
+  it("gets three more copies of an open debit at once, and then one a second", () => {
+    const house = seamless();
+    const resend = (more) => house.do("resendDebit", { round: 1, ...more });
+    expect(resend()).toBeUndefined();
+    house.bet();
+    expect([resend({ round: 2 }), resend({ session: "eve" })]).toEqual([undefined, undefined]);
+    expect([resend(), resend(), resend()]).toEqual([[], [], []]);
+    house.now += 999;
+    expect(resend()).toMatchObject({
+      detail: "This bet's debit is with the wallet. Send the same request again in 1 ms.",
+      retryAfterSeconds: 1,
+    });
+    house.now += 1;
+    expect(resend()).toEqual([]);
+  });
+
+  it("gets no copy of a debit that it has answered", () => {
+    const house = seamless({ sessions: ["ann"] });
+    house.bet();
+    house.debit("ok");
+    expect(house.do("resendDebit", { round: 1 })).toBeUndefined();
+  });
+
+  it("may refuse ten bets at once, and then the seat waits a second for each", () => {
+    const house = seamless();
+    for (let round = 1; round <= 10; round++) {
+      house.bet();
+      house.debit("refused");
+      house.do("confirmPayments", { transactionIds: house.table.owed.map(transactionId) });
+    }
+    expect(house.bet()).toMatchObject({ detail: expect.stringMatching(/^This seat has voided .* in 1000 ms\.$/) });
+    house.now += 1000;
+    expect(typesOf(house.bet())).toEqual(["placed"]);
+  });
+
+  it("is asked for no more once a shoe has had 1,000 voids", () => {
+    const betAfter = (voids) => {
+      const house = seamless();
+      house.bet();
+      house.debit("ok");
+      house.table.round += voids;
+      return house.bet();
+    };
+    expect(typesOf(betAfter(999))).toEqual(["placed"]);
+    expect(betAfter(1000)).toEqual({
+      code: "limit-reached",
+      detail: "This shoe has had 1000 voided bets. Reveal it to bet again.",
+    });
+  });
+
   it("is not debited when the seed is missing", () => {
     const house = seamless();
     house.vault.open = () => {

@@ -68,7 +68,6 @@ export class Reader {
   }
 
   authenticate(signed: Signed): void {
-    this.stage = "signature";
     const signer = this.#signerOf(signed);
     if (signer instanceof Mismatch) throw signer;
     if (signer) this.signers.add(signer);
