@@ -10,7 +10,7 @@ vi.mock("../../shared/fairness/bls.ts", () => import("../faults/outside.js"));
 
 const SEEDS = Array.from({ length: Number(process.env.PAGE_SEEDS ?? 1) }, (_, at) => at + 1);
 const STEPS = 40;
-const LINKS = { lobbyUrl: "https://casino.invalid/", cashierUrl: "https://casino.invalid/cashier" };
+const LINKS = { lobbyUrl: "https://casino.invalid/" };
 const SAFEGUARDS = { noSkip: true, minRoundSeconds: 5, realityCheckMinutes: 1 };
 /** The shortest coup takes longer than this to lay out. */
 const LAYING_OUT_MS = 3000;
@@ -105,7 +105,7 @@ function offersWayOn({ phase, notices, spots, texts }) {
   if (phase === "unanswered") return offers.includes("retry");
   if (phase !== "open") return PASSING.includes(phase);
   const isBroke = cents(texts.balance) < 2500 && texts.owed === "";
-  return isBroke ? offers.includes("cashier") : spots.some(({ enabled }) => enabled);
+  return isBroke ? offers.includes("lobby") : spots.some(({ enabled }) => enabled);
 }
 
 /** Whether the screen gives the result of a bet of these stakes, or the reason why it has none. */
