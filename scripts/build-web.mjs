@@ -105,12 +105,15 @@ function policyFor(script, style) {
 async function buildPage(root, page, buildScript) {
   const web = join(root, "clients/web");
   const [script, style] = await Promise.all([buildScript(root, page), bundle(root, page, "page.css")]);
+  // As text, which compresses far better than base64.
+  const icon = readFileSync(join(web, "parts/icon.svg"), "utf8").trim();
   const head = [
     `<meta http-equiv="Content-Security-Policy" content="${policyFor(script, style)}">`,
-    `<link rel="icon" href="data:image/svg+xml;base64,${readFileSync(join(web, "parts/icon.svg"), "base64")}">`,
+    `<link rel="icon" href='data:image/svg+xml,${icon.replaceAll("#", "%23")}'>`,
     `<style>${style}</style>`,
   ].join("\n");
   const html = readFileSync(join(web, page, "page.html"), "utf8")
+    .replace(/\n\s+/g, "\n")
     .replace("<!-- policy and style -->", () => head)
     .replace("<!-- script -->", () => script.html);
   writeFileSync(join(root, `dist/web/${page}.html`), html);

@@ -53,8 +53,10 @@ export function reasonFor(error: unknown): string {
   if (error instanceof ClockError) return t("prompt.clocks-differ");
   if (error instanceof NeedsUpgrade) return t("error.outdated");
   if (error instanceof PendingBetError) return t("error.undecided");
-  if (error instanceof DOMException && error.name === "QuotaExceededError") return t("error.storageFull");
-  if (error instanceof DOMException && error.name === "AbortError") return t("error.stopped");
+  const name = error instanceof DOMException && error.name;
+  if (name === "QuotaExceededError") return t("error.storageFull");
+  // Only the host's pause withdraws a bet.
+  if (name === "AbortError") return t("error.stopped");
   if (isOutage(error)) return t("error.unreachable");
   return t(REASONS[codeOf(error) as ErrorCode] ?? "error.unknown");
 }
