@@ -17,6 +17,7 @@ if (process.env.npm_config_global === "true" && process.env._PACOTE_NO_PREPARE_)
 }
 
 if (changedAt("node_modules/.package-lock.json") < changedAt("package-lock.json")) {
+  console.error("Installing the dependencies…");
   // The flags undo what an outer npm passes down, as under `npm i -g .` or `npm pack --dry-run`.
   execSync("npm ci --include=dev --ignore-scripts --global=false --dry-run=false", {
     cwd: root,

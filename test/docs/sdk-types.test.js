@@ -18,7 +18,7 @@ test("the first example of docs/sdk.md compiles under strict TypeScript", async 
     target: "es2023",
     skipLibCheck: true,
     allowImportingTsExtensions: true,
-    paths: { "fairshoe/client": [inRoot("clients/sdk/index.ts")] },
+    paths: { "fairshoe-client": [inRoot("clients/sdk/index.ts")] },
   };
   writeFileSync(join(folder, "example.mts"), example);
   writeFileSync(join(folder, "tsconfig.json"), JSON.stringify({ compilerOptions, files: ["example.mts"] }));

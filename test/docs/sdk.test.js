@@ -8,7 +8,10 @@ import { startServer } from "../support/server.js";
 
 const cwd = new URL("../..", import.meta.url);
 const page = readFileSync(new URL("docs/sdk.md", cwd), "utf8");
-const examples = [...page.matchAll(/```js\n(.*?)```/gs)].map(([, code]) => code);
+const examples = [...page.matchAll(/```js\n(.*?)```/gs)].map(([, code]) =>
+  // A checkout has the modules under the whole package's names.
+  code.replace(/fairshoe-client(\/\w+)?/g, (_, module = "/client") => `fairshoe${module}`),
+);
 
 let server;
 beforeAll(async () => {

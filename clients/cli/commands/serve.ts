@@ -21,7 +21,7 @@ function welcome({ url, data, log, apiKeys, webhookSecret, casino, offices }: Lo
 Play in a browser    ${url}/play
 In a partner's site  ${casino}
 Back office          ${offices.sandbox}
-  of that site       ${offices["sandbox-transfer"]}
+  (sandbox-transfer) ${offices["sandbox-transfer"]}
 Play in a terminal   fairshoe play ${url}
 Open a demo table    curl ${url}/v1/demo-sessions -d '{"game":"punto-banco"}'
 Seat a player        curl -X PUT ${url}/v1/sessions/first \\
