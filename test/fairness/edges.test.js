@@ -37,7 +37,7 @@ describe("pasted text", () => {
     ["(www.casino.example)", "address", "This is a web address"],
     [' <img src="a.png">', "picture", "This is a picture"],
     ["See https://casino.example or data:image/png", "absent", "There is no receipt"],
-    ['"balance":"5"\n }', "cut-short", "This is cut short"],
+    ['"balance":"5" }', "cut-short", "This is cut short"],
     [`.${"a".repeat(43)} ${"a".repeat(43)}`, "cut-short", "This is cut short"],
     ['{"receipt":x}', "damaged", "it is no longer valid JSON"],
   ])("%j is refused as %s", (text, code, words) => {
@@ -152,6 +152,18 @@ describe("what the player held", () => {
     expect(failureWith({ accepted: receipt }).message).toBe("What the player held is not a sealed bet's acceptance.");
   });
 
+  it("is not held against the reveal before its shoe, which bears the same round", () => {
+    const { bet } = sealedBet();
+    const [{ version, issuer, partner, timelock }] = sealedShoe();
+    const house = new House({ signs: { version, issuer, partner }, timelock });
+    house.do("revealOnRequest", { shoe: 1 });
+    house.bet(bet.request.bets, { clientSeed: undefined, seal: bet.request.seal });
+    house.do("openBet", { round: 1, clientSeed: SEEDS[0] });
+    const [offer, accepted, next] = house.shoe(2);
+    const held = [{ ...bet, offer: jwsOf(offer), accepted: jwsOf(accepted) }];
+    expect(check(bare([house.shoe(1)[1], offer, accepted, next]), { held }).provedRounds).toEqual([1]);
+  });
+
   it("may say in the file how its seed was made", () => {
     const { receipt, bet } = sealedBet();
     const held = [{ ...bet, opening: SEEDS[0], seedFrom: { random: HEX, words: "my cat" } }];
@@ -217,7 +229,9 @@ describe("the verifier tells of", () => {
 
   it("what an accepted bet is owed, though a receipt of its round settles another seal", () => {
     const accepted = sealedShoe()[1];
-    for (const seed of [...SEEDS.slice(1), HEX])
-      expect(check(bare([accepted, sealedRounds(seed)[2]]), { opening: SEEDS[0] }).owed).toHaveLength(1);
+    // The other seal's receipt pays the very same, since it too is a tie.
+    let other;
+    for (let seed = 0; other?.winner !== "tie"; seed++) other = sealedRounds(`${seed}`.padStart(64, "0"))[2];
+    expect(check(bare([accepted, other]), { opening: SEEDS[0] }).owed).toMatchObject([{ bets: other.bets }]);
   });
 });

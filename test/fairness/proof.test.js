@@ -1,5 +1,6 @@
 // Which true records, taken in any order, show that the house lied.
 import { describe, expect, it } from "vitest";
+import { verifyAsync } from "../../clients/sdk/verify.ts";
 import { describeFailure } from "../../shared/fairness/verify/explain.ts";
 import { House, SIGNER, signerOf } from "../support/house.js";
 import { bare, check, jwsOf } from "../support/verifying.js";
@@ -49,6 +50,11 @@ describe("an honest house is not convicted", () => {
       }
     });
     expect(proofIn(...house.shoe(1, "ann"), ...house.shoe(1, "bob"))).toBeUndefined();
+  });
+
+  it("by a rightful forfeit and its reveal", async () => {
+    const { failure } = await verifyAsync(bare(v2.forfeited().toReversed()), { keys: SIGNER.jwks });
+    expect(failure).toMatchObject({ code: "sequence", proof: undefined });
   });
 
   it("by a refused bet and the next player's bet from the same seat", () => {
@@ -124,7 +130,7 @@ describe("with a proof, the house owes", () => {
   const other = { ...sealedAccepted, nonce: "01".repeat(16) };
 
   it("an accepted bet that it voided, if the seed is at hand", () => {
-    const records = [sealedAccepted, asVoid(sealedAccepted)];
+    const records = [v2.sealedShoe()[0], sealedAccepted, asVoid(sealedAccepted)];
     expect(owedIn(records)).toEqual([sealedReceipt.bets]);
     expect(owedIn(records, { opening: undefined })).toEqual([]);
   });

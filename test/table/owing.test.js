@@ -71,3 +71,14 @@ test("a request may retry as soon as any of the player's payments is due", () =>
   const payments = [owing("ann", "old", 60_000), { ...owing("ann", "new", 60_000), owedAt: 60_000 }];
   expect([isRetryDue(payments, 60_999), isRetryDue(payments, 61_000)]).toEqual([false, true]);
 });
+
+test("a session that has left retries its own player's payments, and no one else's", () => {
+  const owed = [owing("ann", "a"), owing("bob", "b")];
+  expect(wagers(paymentsOfPlayer({ owed, seats: [] }, "bob"))).toEqual(["b"]);
+});
+
+test("a retry of one payment keeps other requests off the player's others too", () => {
+  const state = { owed: [owing("ann", "a"), owing("ann", "b")], seats: [] };
+  beginRetry({ state, now: 3000 }, { session: "ann" });
+  expect(isRetryDue(state.owed, 3001)).toBe(false);
+});

@@ -77,6 +77,14 @@ describe("a table restored from a backup", () => {
     expect(typesOf(house.table.owed)).toEqual(["rollback"]);
   });
 
+  it("reveals its seed once, though its shoe was waiting to end", () => {
+    const house = new House({ wallet: "seamless" });
+    house.bet();
+    house.do("endShoeByOps");
+    const events = reconcile(restore(house), { session: "ann", rollBack: true });
+    expect(typesOf(events)).toEqual(["voided", "left", "revealed"]);
+  });
+
   it("reveals nothing again if it had closed", () => {
     const house = new House();
     house.do("leave");

@@ -174,6 +174,13 @@ it("each record names the table's issuer, and those of a bet have its seal", () 
   expect(typesOf(house.seen(house.entries, "bob"))).toEqual(["reveal"]);
 });
 
+it("a sealed table that has closed has nothing due, and no bet to open", () => {
+  const house = sealedTable();
+  house.do("leave");
+  expect(house.unlock({ lock: LOCK })).toBeUndefined();
+  expect(house.open()).toMatchObject({ code: "wrong-round" });
+});
+
 it("a restore draws no nonce for a bet that the backup had not accepted", () => {
   const house = sealedTable({ wallet: "seamless" });
   house.place();
