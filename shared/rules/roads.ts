@@ -73,7 +73,12 @@ function eachDerived<T>(make: (back: number) => T): Record<DerivedRoad, T> {
 
 /** All scoreboards of one shoe, from the `results` that its table returns. Its `coups`, in order, add the marks. */
 export function roadsOf(results: string, coups?: readonly Pick<Coup, Side>[]): Roads {
-  const beads = parseResults(results).map((winner, at) => ({
+  return roadsOfWinners(parseResults(results), coups);
+}
+
+/** The same, for a page that has no need to load the reader of typed results. */
+export function roadsOfWinners(winners: readonly Winner[], coups?: readonly Pick<Coup, Side>[]): Roads {
+  const beads = winners.map((winner, at) => ({
     winner,
     ...(coups?.[at] && { marks: marksOf(coups[at]) }),
   }));
