@@ -1,11 +1,13 @@
 // The `player` function: a game frontend's routes, and the two public ones that need the secret or the store.
+
 import { hash } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import type { Health } from "../shared/contract/answers.ts";
+import type { Grant } from "../shared/contract/grant.ts";
 import { PLAYER_ROUTES } from "../shared/contract/routes/player.ts";
 import { buildText, RELEASE_FILE, type Release } from "../shared/contract/settings.ts";
 import { loadKeyring, publicKeys } from "./keys/keyring.ts";
-import { type Grant, readToken } from "./keys/tokens.ts";
+import { readToken } from "./keys/tokens.ts";
 import { openBet, placeBets, playRound } from "./play/bet.ts";
 import { getRound, listRounds } from "./play/history.ts";
 import { getTranscript, revealShoe } from "./play/shoe.ts";

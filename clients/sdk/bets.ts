@@ -1,5 +1,6 @@
 // A bet's life: drafted, sent, accepted, and then settled, voided or refused. It is stored before it is sent, and stays
 // open until the chain has gone past it or the service has said for certain that it was not taken.
+
 import {
   Acceptance,
   PastRound,
@@ -12,6 +13,7 @@ import { acceptanceAnswer } from "../../shared/contract/build-answers.ts";
 import { Seal, SentStakes } from "../../shared/contract/fields.ts";
 import { parseInput } from "../../shared/contract/parse.ts";
 import type { Jwks, PayloadOf } from "../../shared/contract/records.ts";
+import { dealingOf } from "../../shared/contract/records.ts";
 import { toHex, toIso } from "../../shared/fairness/encoding.ts";
 import type { Hashing } from "../../shared/fairness/hashing.ts";
 import { openRecord } from "../../shared/fairness/jws.ts";
@@ -35,7 +37,7 @@ import {
   VoidError,
 } from "./errors.ts";
 import type { Journal } from "./journal.ts";
-import { type Locksmith, lastSendAt } from "./locksmith.ts";
+import { type LockMaker, lastSendAt } from "./lock-maker.ts";
 import { type Bet, isSame, offerIn, type Saved } from "./saved.ts";
 import type { BetState } from "./state.ts";
 import { afterRefusal, reportTiming, tooLate, withOpen } from "./surprises.ts";
@@ -51,7 +53,7 @@ export interface Parts {
   clock: ServiceClock;
   tracker: Tracker;
   journal: Journal;
-  locksmith: Locksmith;
+  lockMaker: LockMaker;
 }
 
 export const FRESH_SEED_BYTES = 16;
@@ -82,7 +84,7 @@ export class Bets {
 
   /** Makes the request for the open round, and stores it with the offer. Nothing has been sent yet. */
   async hold(stakes: Stakes, kind: TableView["kind"], demands: Demands): Promise<Bet> {
-    const { tracker, journal, clock, locksmith, hashing } = this.#parts;
+    const { tracker, journal, clock, lockMaker, hashing } = this.#parts;
     const placed = Object.entries(stakes ?? {}).filter(([, stake]) => stake !== undefined);
     const bets = parseInput(SentStakes, Object.fromEntries(placed), "bets");
     const seen = tracker.view.round;
@@ -98,23 +100,25 @@ export class Bets {
     if (!offer) throw new InputError(`The table is ${status}, and offers no round.`);
     requireTerms(offer, demands);
     const terms = offerIn(offer);
-    const { round, shoe, commitment, chain, timelock } = terms;
-    if (kind !== (chain ? "shared" : "private"))
+    const { round, shoe, commitment, timelock } = terms;
+    const dealing = dealingOf(terms);
+    const isShared = dealing === "shared";
+    if (kind !== (isShared ? "shared" : "private"))
       throw new InputError(
-        chain ? "The table is a shared one, so call again." : "At a private table, bet with play().",
+        isShared ? "The table is a shared one, so call again." : "At a private table, bet with play().",
       );
-    if (chain && round !== seen) throw new FairshoeError(`Round ${seen} has ended, so the bet was not sent.`);
+    if (isShared && round !== seen) throw new FairshoeError(`Round ${seen} has ended, so the bet was not sent.`);
     // The house could otherwise pass off a beacon that is already out as one that is still to come.
-    if (chain && clock.differs && !demands.allowUntimedBets) throw new ClockError(clock.offsetMs);
+    if (isShared && clock.differs && !demands.allowUntimedBets) throw new ClockError(clock.offsetMs);
 
     const bet: Bet = { shoe, held: { offer, request: { round, bets, commitment } } };
-    const seed = chain || timelock ? undefined : seedFor(journal.saved, terms);
+    const seed = dealing === "open" ? seedFor(journal.saved, terms) : undefined;
     this.#tell({ stage: "drafted", round, bets });
     try {
       if (seed) bet.held.request.clientSeed = seed.clientSeed;
-      if (chain && clock.differs) bet.untimely = "clocks-differ";
+      if (isShared && clock.differs) bet.untimely = "clocks-differ";
       if (timelock) {
-        const { lock, beaconRound, dueAt, opening, seedFrom } = await locksmith.take(timelock, journal.saved.typedSeed);
+        const { lock, beaconRound, dueAt, opening, seedFrom } = await lockMaker.take(timelock, journal.saved.typedSeed);
         bet.held.request.seal = parseInput(
           Seal,
           { hash: sealHash(hashing, terms, opening), lock, beaconRound },

@@ -1,7 +1,9 @@
 // One chain for each seat. From the first offer that a device sees, every record goes in order through the offline
 // verifier's step, across shoes, and no answer is taken that does not follow from the last.
+
 import { History } from "../../shared/contract/answers.ts";
 import type { Payload, PayloadOf, Signed } from "../../shared/contract/records.ts";
+import { dealingOf } from "../../shared/contract/records.ts";
 import { drawCoup } from "../../shared/fairness/draw.ts";
 import { fromHex } from "../../shared/fairness/encoding.ts";
 import type { Hashing } from "../../shared/fairness/hashing.ts";
@@ -64,7 +66,7 @@ function withAcceptances(records: Signed[], { open }: Saved, { shoe, round }: Pl
     }, records);
 }
 
-export class Chain {
+export class SeatChain {
   readonly #send: Send;
   readonly #checker: Checker;
   readonly #journal: Journal;
@@ -165,7 +167,7 @@ export class Chain {
     const { next } = this.#trail;
     const { open, refused } = this.#journal.saved;
     const awaitsRound = open.length > 0 || refused.some(({ informed }) => informed === undefined);
-    if (!next.chain || toShoe <= (next.shoe as number) + 1 || awaitsRound) return;
+    if (dealingOf(next) !== "shared" || toShoe <= (next.shoe as number) + 1 || awaitsRound) return;
     const own = shaped(History, (await this.#send("listRounds", { query: { own: true, limit: 1 } })).body);
     if ((own.rounds[0]?.round ?? Number(own.cursor ?? 0)) >= (next.round as number)) return;
     const [first] = (await this.#shoes.before(toShoe, 1)) as [Signed];

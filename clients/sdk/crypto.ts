@@ -4,7 +4,7 @@ import { sha256, sha512 } from "@noble/hashes/sha2.js";
 import type { VerifyBeacon } from "../../shared/fairness/beacon.ts";
 import type { Crypto } from "../../shared/fairness/verify/check-record.ts";
 import type { OpenLock } from "../../shared/fairness/verify/locks.ts";
-import type { MakeLock } from "./locksmith.ts";
+import type { MakeLock } from "./lock-maker.ts";
 
 // This small edition of noble's Ed25519 keeps the client light, and takes its hash from the caller.
 ed25519.hashes.sha512 = sha512;

@@ -13,6 +13,7 @@ export type {
   VoidRound,
 } from "../../shared/contract/answers.ts";
 export { type ErrorCode, FINAL_CODES, type WalletCode } from "../../shared/contract/errors.ts";
+export type { Grant } from "../../shared/contract/grant.ts";
 export type { PageOptions } from "../../shared/contract/page-options.ts";
 export type {
   Activity,
@@ -57,8 +58,8 @@ export {
   VoidError,
 } from "./errors.ts";
 export { type EmbeddedTable, embedTable, type FrameEvent, type HostCommand, PROTOCOL } from "./host.ts";
-export { type Grant, grantIn, type StorageOptions } from "./journal.ts";
-export type { MakeLock } from "./locksmith.ts";
+export { grantIn, type StorageOptions } from "./journal.ts";
+export type { MakeLock } from "./lock-maker.ts";
 export {
   listGames,
   openTable,

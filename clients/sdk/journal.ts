@@ -1,4 +1,5 @@
 // All that a device knows of one seat, apart from the house. Its tabs share it.
+import type { Grant } from "../../shared/contract/grant.ts";
 import { fromBase64Url } from "../../shared/fairness/encoding.ts";
 import type { Fact } from "../../shared/fairness/verify/findings.ts";
 import { type OldItem, oldItems } from "./old-journals.ts";
@@ -20,15 +21,6 @@ export interface StorageOptions {
   lastingStorage?: SeedStorage | undefined;
   /** Gives the seat to one tab at a time. Default: `navigator.locks`, or else a queue in this process. */
   locks?: Locks | undefined;
-}
-
-/** What a player's token says of itself. It is not checked here. */
-export interface Grant {
-  partner: string;
-  table: string;
-  session: string;
-  scope: "play" | "read";
-  expiresAt?: number;
 }
 
 /** Undefined for a damaged token. */
@@ -115,7 +107,7 @@ export class Journal {
   }
 
   /** Runs a task while no other task of this device uses the seat. */
-  inTurn<T>(task: () => Promise<T>): Promise<T> {
+  withSeatLock<T>(task: () => Promise<T>): Promise<T> {
     return this.#locks.request(this.#key, task);
   }
 

@@ -1,6 +1,8 @@
 // The records of the last few shoes, so that a round needs no transcript. Whoever uses them checks them.
+
 import { Transcript } from "../../shared/contract/answers.ts";
 import type { Payload, Signed } from "../../shared/contract/records.ts";
+import { dealingOf } from "../../shared/contract/records.ts";
 import { openRecord } from "../../shared/fairness/jws.ts";
 import { requireFields } from "../../shared/fairness/verify/mismatch.ts";
 import { endsRound } from "../../shared/fairness/verify/sequence.ts";
@@ -41,7 +43,7 @@ export class Shoes {
     const payloads = records.map(({ payload }) => payload);
     const [{ shoe, round }] = payloads as [Payload];
     const known = this.#known.get(shoe);
-    const lacksAcceptance = payloads[0] && "balance" in payloads[0] && (payloads[0].chain || payloads[0].timelock);
+    const lacksAcceptance = payloads[0] && "balance" in payloads[0] && dealingOf(payloads[0]) !== "open";
     const isRevealed = records.some(isReveal);
     if (known?.next !== round || lacksAcceptance || !(isRevealed || payloads.some(endsRound))) return;
     this.#keep(shoe, [...known.records, ...records], isRevealed ? SHOE_END : round + 1);

@@ -1,7 +1,9 @@
 // One rule for surprises. A device expects its own bets, its own reveal, the cut card and the close. It reports any
 // other round or end of a shoe, any bet that was not dealt when the house could know its result, and any money that
 // moves other than by a round. Each function here gives the journal after one piece of news.
+
 import type { Payload, PayloadOf } from "../../shared/contract/records.ts";
+import { dealingOf } from "../../shared/contract/records.ts";
 import type { Hashing } from "../../shared/fairness/hashing.ts";
 import type { Fact } from "../../shared/fairness/verify/findings.ts";
 import { checkHeld } from "../../shared/fairness/verify/held.ts";
@@ -98,7 +100,7 @@ function isAbout(payload: SeatOutcome, bet: Bet): boolean {
 function afterOwnBet(saved: Saved, bet: Bet, payload: SeatOutcome): Saved {
   checkHeld(payload, offerIn(bet.held.offer), bet.held.request);
   if (payload.type === "void") return afterRefusal(saved, bet, "round-void");
-  const wasWithheld = (payload.chain || payload.timelock) && !acceptanceOf(bet);
+  const wasWithheld = dealingOf(payload) !== "open" && !acceptanceOf(bet);
   const { keys: _, ...done } = wasWithheld ? tooLate(bet) : bet;
   const { type, balance } = payload;
   const outcome = { type, entropy: type === "receipt" ? payload.entropy : undefined, balance };
@@ -110,7 +112,8 @@ function afterOwnBet(saved: Saved, bet: Bet, payload: SeatOutcome): Saved {
 
 /** Ends each open bet that the table has gone past without a word of it. */
 function afterPassing(saved: Saved, payload: Payload): Saved {
-  const lostRound = payload.type !== "reveal" && payload.chain ? "betting-closed" : "request-conflict";
+  const lostRound =
+    payload.type !== "reveal" && dealingOf(payload) === "shared" ? "betting-closed" : "request-conflict";
   return saved.open
     .filter(({ ended, shoe, held }) => !ended && shoe <= payload.shoe && held.request.round <= payload.round)
     .reduce((next, bet) => afterRefusal(next, bet, payload.type === "reveal" ? "stale-commitment" : lostRound), saved);
@@ -161,7 +164,8 @@ function valued(hashing: Hashing, bet: Refused, payload: Payload): Refused {
 export function afterRecord(hashing: Hashing, before: Saved, payload: Payload): Saved {
   let saved = report(before, ...aboutRecords([], [payload]));
   if (isSeatOutcome(payload)) saved = afterSeatOutcome(hashing, saved, payload);
-  if (payload.type === "reveal") saved = afterReveal(saved, payload, "chain" in offerIn(saved.head[0] as string));
+  if (payload.type === "reveal")
+    saved = afterReveal(saved, payload, dealingOf(offerIn(saved.head[0] as string)) === "shared");
   else if (!endsRound(payload)) return saved;
   saved = afterPassing(saved, payload);
   return { ...saved, refused: saved.refused.map((bet) => valued(hashing, bet, payload)) };

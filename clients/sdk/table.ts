@@ -12,6 +12,7 @@ import {
 import { ClientSeed, MAX_CLIENT_SEED_BYTES } from "../../shared/contract/fields.ts";
 import { parseInput } from "../../shared/contract/parse.ts";
 import type { Dealing, Jwks } from "../../shared/contract/records.ts";
+import { dealingOf } from "../../shared/contract/records.ts";
 import type { Finding } from "../../shared/fairness/verify/findings.ts";
 import { firstDifference } from "../../shared/fairness/verify/mismatch.ts";
 import { InputError } from "../../shared/input-error.ts";
@@ -31,7 +32,7 @@ import {
   VerificationError,
 } from "./errors.ts";
 import { Journal, type StorageOptions } from "./journal.ts";
-import { Locksmith, type MakeLock } from "./locksmith.ts";
+import { LockMaker, type MakeLock } from "./lock-maker.ts";
 import { type Bet, offerIn } from "./saved.ts";
 import { stateOf, type TableState, type UnansweredBet } from "./state.ts";
 import { Tracker } from "./tracker.ts";
@@ -54,21 +55,21 @@ export interface TableOptions extends TransportOptions, StorageOptions {
 export interface PlayOptions extends Pick<TableOptions, "allowUntimedBets"> {
   /** Gets the round's cards and returns. At a sealed table that is one round trip before the receipt. */
   onCards?: OnCards | undefined;
-  /** Withdraws a bet that is still waiting for its turn. Once it is drafted, it goes on to its end. */
+  /** Withdraws a bet that is still waiting behind another call or tab. Once it is drafted, it goes on to its end. */
   signal?: AbortSignal | undefined;
 }
 
 export interface FollowOptions {
-  signal?: AbortSignal;
+  signal?: AbortSignal | undefined;
   /** The first round to yield. Default: the open one. */
-  from?: number;
+  from?: number | undefined;
 }
 
 export interface HistoryQuery {
-  limit?: number;
-  cursor?: string;
+  limit?: number | undefined;
+  cursor?: string | undefined;
   /** Only the rounds on which this seat's bet was settled or voided. */
-  own?: boolean;
+  own?: boolean | undefined;
 }
 
 export type TableEvent =
@@ -103,7 +104,7 @@ export class Table {
   readonly #checker: Checker;
   readonly #journal: Journal;
   readonly #tracker: Tracker;
-  readonly #locksmith: Locksmith;
+  readonly #lockMaker: LockMaker;
   readonly #bets: Bets;
   readonly #demands: Demands;
   /** A listener that throws is reported as any other's would be, and cannot break off a bet. */
@@ -121,14 +122,14 @@ export class Table {
     this.#checker = new Checker(transport, this.#journal, options.keys);
     this.#tracker = new Tracker(id, this.#send, this.#checker, this.#journal);
     const hashing = this.#checker.crypto;
-    this.#locksmith = new Locksmith(hashing, clock, makeLock);
+    this.#lockMaker = new LockMaker(hashing, clock, makeLock);
     this.#bets = new Bets({
       send: this.#send,
       hashing,
       clock,
       tracker: this.#tracker,
       journal: this.#journal,
-      locksmith: this.#locksmith,
+      lockMaker: this.#lockMaker,
     });
     this.#demands = { dealing, allowUntimedBets, allowStandInBeacon, allowShortLock: isLocal };
     this.#journal.onChange = (): void => {
@@ -140,7 +141,7 @@ export class Table {
   /** @internal */
   static async open(transport: Transport, id: string, options: TableOptions, view?: TableView): Promise<Table> {
     const table = new Table(transport, id, options);
-    await table.#inTurn(() => (view ? table.#tracker.adopt(view) : table.#refresh()));
+    await table.#exclusively(() => (view ? table.#tracker.adopt(view) : table.#refresh()));
     table.prepare();
     return table;
   }
@@ -234,7 +235,7 @@ export class Table {
   }
 
   refresh(): Promise<TableView> {
-    return this.#inTurn(() => this.#refresh());
+    return this.#exclusively(() => this.#refresh());
   }
 
   /** Asks a seamless wallet, where the view has only the newest balance known. No bet waits for it. */
@@ -250,7 +251,7 @@ export class Table {
   prepare(): void {
     // A view without an offer is unchecked, and could name a chain whose key the house holds.
     const { offer, timelock, status } = this.view;
-    if (offer && timelock && status === "open") this.#locksmith.prepare(timelock, this.typedSeed);
+    if (offer && timelock && status === "open") this.#lockMaker.prepare(timelock, this.typedSeed);
   }
 
   /** Bets, and returns the checked round. At a shared table it waits for the deal. */
@@ -260,7 +261,7 @@ export class Table {
         await this.refresh();
         return this.#outcome((await this.bet(bets, options)).round);
       }
-      const playing = this.#inTurn(async () =>
+      const playing = this.#exclusively(async () =>
         this.#bets.play(await this.#hold(bets, "private", options), true, onCards),
       );
       const round = await playing.finally(() => this.prepare());
@@ -271,7 +272,7 @@ export class Table {
 
   /** Bets on the round that `view` shows at a shared table. `follow()` brings the result. */
   bet(bets: Stakes, options: Omit<PlayOptions, "onCards"> = {}): Promise<Checked<Acceptance>> {
-    return this.#inTurn(
+    return this.#exclusively(
       async () =>
         (await this.#bets.repeated(bets)) ?? this.#bets.acceptShared(await this.#hold(bets, "shared", options), true),
     );
@@ -280,11 +281,11 @@ export class Table {
   /** Finishes the round that a reload or a lost connection cut off. Gives undefined if no bet was taken. */
   resume(options: PlayOptions = {}): Promise<Checked<Round> | undefined> {
     return showing(options.onCards, async (onCards) => {
-      const open = await this.#inTurn(async () => {
+      const open = await this.#exclusively(async () => {
         const [bet] = this.#journal.saved.open;
         if (!bet) return;
         if (bet.ended) return this.#bets.conclude(bet);
-        if (!offerIn(bet.held.offer).chain) return this.#bets.play(bet, false, onCards);
+        if (dealingOf(offerIn(bet.held.offer)) !== "shared") return this.#bets.play(bet, false, onCards);
         return bet.accepted ? bet.held.request.round : (await this.#bets.acceptShared(bet, false)).round;
       });
       return typeof open === "number" ? this.#outcome(open) : open;
@@ -315,14 +316,14 @@ export class Table {
 
   /** Declines the shoe, if this seat is the honorary banker. */
   pass(): Promise<TableView> {
-    return this.#inTurn(async () => {
+    return this.#exclusively(async () => {
       const { body } = await this.#send("passShoe", { body: { round: this.view.round } });
       return this.#tracker.adopt(shaped(TableView, body));
     });
   }
 
   recall(round: number): Promise<Checked<PastRound>> {
-    return this.#inTurn(() => this.#tracker.recall(round));
+    return this.#exclusively(() => this.#tracker.recall(round));
   }
 
   /** Like `recall`, but it costs no request for a round that `refresh()` has just seen end. */
@@ -332,7 +333,7 @@ export class Table {
 
   /** Newest first. Pass the answer's `cursor` for the page after. */
   history(query: HistoryQuery = {}): Promise<Omit<History, "rounds"> & { rounds: Checked<PastRound>[] }> {
-    return this.#inTurn(async () => {
+    return this.#exclusively(async () => {
       const page = shaped(History, (await this.#send("listRounds", { query })).body);
       const rounds: Checked<PastRound>[] = [];
       for (const answer of page.rounds) rounds.push(await this.#tracker.checkRound(answer, answer.round));
@@ -342,7 +343,7 @@ export class Table {
 
   /** Ends a private table's shoe, and shows its seed. */
   reveal(): Promise<Checked<Reveal> & { unanswered: UnansweredBet[] }> {
-    return this.#inTurn(async () => {
+    return this.#exclusively(async () => {
       const { shoe } = this.view;
       // An open bet may have been dealt already, so the shoe's end may come after it.
       this.#journal.update(({ asked = 0, open }) =>
@@ -357,13 +358,13 @@ export class Table {
 
   /** A whole shoe. Its evidence includes what the player held, for the last two shoes with bets. */
   transcript(shoe: number = this.view.shoe): Promise<Checked<Transcript>> {
-    return this.#inTurn(() => this.#tracker.transcript(shoe));
+    return this.#exclusively(() => this.#tracker.transcript(shoe));
   }
 
   /** One step at a time on the whole device, so that neither a poll nor another tab can cross a bet. */
-  async #inTurn<T>(step: () => Promise<T>): Promise<T> {
+  async #exclusively<T>(step: () => Promise<T>): Promise<T> {
     this.#bets.watch();
-    return this.#journal.inTurn(async () => {
+    return this.#journal.withSeatLock(async () => {
       try {
         return await step();
       } catch (error) {

@@ -1,4 +1,5 @@
 // Checks each answer, takes it into the chain, and keeps the checked view of the table.
+
 import {
   type Acceptance,
   Balance,
@@ -9,13 +10,14 @@ import {
   type Transcript,
 } from "../../shared/contract/answers.ts";
 import type { Payload, PayloadOf, Signed } from "../../shared/contract/records.ts";
+import { dealingOf } from "../../shared/contract/records.ts";
 import { openRecord } from "../../shared/fairness/jws.ts";
 import { evidenceIn } from "../../shared/fairness/verify/evidence.ts";
 import { firstDifference, requireFields, requireThat } from "../../shared/fairness/verify/mismatch.ts";
 import type { Note } from "../../shared/fairness/verify/notes.ts";
 import { bettingIn, endsRound, isByOps, isSeatOutcome } from "../../shared/fairness/verify/sequence.ts";
 import { totalStake } from "../../shared/rules/settle.ts";
-import { Chain, texts } from "./chain.ts";
+import { SeatChain, texts } from "./chain.ts";
 import type { Checked } from "./checked.ts";
 import { type Checker, insist, shaped } from "./checker.ts";
 import { VerificationError } from "./errors.ts";
@@ -74,7 +76,7 @@ export class Tracker {
   pollSeconds = 1;
   /** The latest rounds to end, kept for followers. */
   readonly ended = new Map<number, Checked<PastRound>>();
-  readonly chain: Chain;
+  readonly chain: SeatChain;
   readonly shoes: Shoes;
   readonly #table: string;
   readonly #send: Send;
@@ -90,7 +92,7 @@ export class Tracker {
     this.#checker = checker;
     this.#journal = journal;
     this.shoes = new Shoes(send);
-    this.chain = new Chain(send, checker, journal, this.shoes);
+    this.chain = new SeatChain(send, checker, journal, this.shoes);
   }
 
   async refresh(): Promise<TableView> {
@@ -194,7 +196,8 @@ export class Tracker {
     const bets = (): Bet[] => this.#taken(sent).filter(({ held }) => held.request.round === round);
     const accepted = bets().flatMap((bet) => acceptanceOf(bet) ?? []);
     // At a shared table a wallet can void a bet that is not yet accepted. Its round stays open, and the chain waits.
-    const isWhole = accepted.length > 0 || !(payload.type === "void" && payload.chain && !isByOps(payload));
+    const isWhole =
+      accepted.length > 0 || !(payload.type === "void" && dealingOf(payload) === "shared" && !isByOps(payload));
     await this.shoes.before(payload.shoe, round);
     this.shoes.add([...accepted.map(openRecord), ...records]);
     const shoe = await this.shoes.before(payload.shoe, isWhole ? round + 1 : round);
@@ -276,7 +279,8 @@ export class Tracker {
     const other = records.find((one) => one.payload.round === payload.round && one.payload.type === payload.type);
     insist("The answer", { ...evidence, transcript: other?.jws }, () => {
       requireThat(other, "type", "The shoe's transcript has no such record.");
-      if (payload.type !== "void" || !payload.chain) requireFields(payload, other.payload, "the shoe's transcript has");
+      if (payload.type !== "void" || dealingOf(payload) !== "shared")
+        requireFields(payload, other.payload, "the shoe's transcript has");
     });
   }
 

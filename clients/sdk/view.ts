@@ -1,6 +1,8 @@
 // A table's view is unsigned, so whatever in it the signed records determine is checked against them.
+
 import type { Next, Reveal, Round, TableView } from "../../shared/contract/answers.ts";
 import type { Dealing, PayloadOf } from "../../shared/contract/records.ts";
+import { dealingOf } from "../../shared/contract/records.ts";
 import { toIso } from "../../shared/fairness/encoding.ts";
 import { DEFAULT_LOCK_SECONDS } from "../../shared/fairness/seal.ts";
 import { requireFields, requireThat } from "../../shared/fairness/verify/mismatch.ts";
@@ -10,11 +12,6 @@ import { openBets } from "../../shared/rules/games.ts";
 import { RESULT_LETTERS } from "../../shared/rules/roads.ts";
 import { insist } from "./checker.ts";
 import { offerIn } from "./saved.ts";
-
-/** Version 1 does not say, since it has only the two kinds. */
-export function dealingOf({ dealing, chain }: Pick<PayloadOf<"offer">, "dealing" | "chain">): Dealing {
-  return dealing ?? (chain ? "shared" : "open");
-}
 
 export type Hands = Pick<Round, "player" | "banker">;
 
@@ -30,21 +27,21 @@ export function checkView(view: TableView, payload: PayloadOf<"offer">, coups: P
     commitment,
     remaining,
     currency,
-    chain,
     game,
     timelock,
     maxReturn,
     opposingBets,
   } = payload;
   const { name: _name, bets: _bets, ...shownGame } = view.game;
-  const kind = chain ? "shared" : "private";
+  const dealing = dealingOf(payload);
+  const kind = dealing === "shared" ? "shared" : "private";
   insist("The table's view", view, () =>
     requireFields(
       { ...view, game: shownGame },
       {
         id,
         kind,
-        dealing: dealingOf(payload),
+        dealing,
         timelock,
         // A version 1 offer cannot state these, so there they are only the service's word.
         ...(payload.version > 1 && { maxReturn, opposingBets }),

@@ -1,18 +1,10 @@
 // A player's token is `fst_<key version>.<grant>.<HMAC>`, so checking it costs no read.
+
 import { createHmac, timingSafeEqual } from "node:crypto";
+import type { Grant } from "../../shared/contract/grant.ts";
 import { refuse } from "../runtime/failures.ts";
 import type { Ports } from "../runtime/ports.ts";
 import { activeKey, type Key, type Keyring, loadKeyring } from "./keyring.ts";
-
-export interface Grant {
-  partner: string;
-  table: string;
-  session: string;
-  scope: "play" | "read";
-  expiresAt?: number;
-  /** The session has options for its page, which are then worth a read. */
-  page?: true;
-}
 
 const macOf = ({ tokens }: Key, body: string): string => createHmac("sha256", tokens).update(body).digest("base64url");
 

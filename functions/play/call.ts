@@ -1,6 +1,6 @@
+import type { Grant } from "../../shared/contract/grant.ts";
 import type { PLAYER_ROUTES } from "../../shared/contract/routes/player.ts";
 import type { AnswerOf } from "../../shared/contract/routes/route.ts";
-import type { Grant } from "../keys/tokens.ts";
 import type { Call } from "../runtime/http.ts";
 import type { App } from "../runtime/ports.ts";
 import type { Reply } from "../runtime/reply.ts";

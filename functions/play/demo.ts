@@ -1,6 +1,7 @@
 import type { DemoSession } from "../../shared/contract/answers.ts";
+import type { Grant } from "../../shared/contract/grant.ts";
 import { DEMO_ROUTES } from "../../shared/contract/routes/public.ts";
-import { type Grant, issueToken, pageUrl } from "../keys/tokens.ts";
+import { issueToken, pageUrl } from "../keys/tokens.ts";
 import { DEMO_PARTNER } from "../partners/partners.ts";
 import { refuse } from "../runtime/failures.ts";
 import type { Api, Call } from "../runtime/http.ts";

@@ -1,7 +1,7 @@
 // What the partner set for a session's page. It stays in the session's claim, so that no log entry carries it.
 
+import type { Grant } from "../../shared/contract/grant.ts";
 import { type PageOptions, pageOptionsIn } from "../../shared/contract/page-options.ts";
-import type { Grant } from "../keys/tokens.ts";
 import { cached } from "../runtime/cache.ts";
 import type { App } from "../runtime/ports.ts";
 import { findClaim } from "../sessions/claims.ts";

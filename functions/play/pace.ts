@@ -1,8 +1,9 @@
 // The least time between one player's rounds. They may sit at several tables, so it is kept beside the logs.
+
 import { refusal } from "../../shared/contract/errors.ts";
+import type { Grant } from "../../shared/contract/grant.ts";
 import type { Command } from "../../shared/table/decide.ts";
 import { seatOf } from "../../shared/table/state.ts";
-import type { Grant } from "../keys/tokens.ts";
 import { Refused } from "../runtime/failures.ts";
 import { readOne } from "../runtime/paging.ts";
 import type { App, Item } from "../runtime/ports.ts";

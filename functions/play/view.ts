@@ -1,5 +1,7 @@
 // The table as one seat sees it, and the routes that show it.
+
 import type { GameInfo, TableView } from "../../shared/contract/answers.ts";
+import type { Grant } from "../../shared/contract/grant.ts";
 import { toIso } from "../../shared/fairness/encoding.ts";
 import { betOf, rulesText } from "../../shared/rules/bets.ts";
 import { openBets } from "../../shared/rules/games.ts";
@@ -10,7 +12,6 @@ import { bettingTimes } from "../../shared/table/payloads.ts";
 import { owedTo } from "../../shared/table/payments.ts";
 import { secondsToNextPoll } from "../../shared/table/polling.ts";
 import { type Seat, seatOf, spotOf, type TableState, type Terms } from "../../shared/table/state.ts";
-import type { Grant } from "../keys/tokens.ts";
 import { useAllowance } from "../runtime/cache.ts";
 import { Refused, refuse } from "../runtime/failures.ts";
 import type { App, Ports } from "../runtime/ports.ts";

@@ -1,12 +1,13 @@
 // A partner's routes for its sessions.
 
 import { present } from "../../shared/assert.ts";
+import type { Grant } from "../../shared/contract/grant.ts";
 import { pageOptionsIn } from "../../shared/contract/page-options.ts";
 import type { LaunchedSession, Session, SessionPage } from "../../shared/contract/partner-answers.ts";
 import { toIso } from "../../shared/fairness/encoding.ts";
 import { owedTo } from "../../shared/table/payments.ts";
 import { seatOf } from "../../shared/table/state.ts";
-import { type Grant, issueToken, pageUrl } from "../keys/tokens.ts";
+import { issueToken, pageUrl } from "../keys/tokens.ts";
 import { requireMigrated } from "../migrations/progress.ts";
 import type { PartnerCall, PartnerReply } from "../partners/auth.ts";
 import { refuse } from "../runtime/failures.ts";

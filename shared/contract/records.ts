@@ -89,6 +89,12 @@ export interface Signed<C extends Payload = Payload> {
   payload: C;
 }
 
+/** The way that a record's table deals. Version 1 has no field for it, and a record's own checks hold version 2's to this. */
+export function dealingOf({ chain, timelock }: Partial<Pick<RoundPayload, "chain" | "timelock">>): Dealing {
+  if (chain) return "shared";
+  return timelock ? "sealed" : "open";
+}
+
 /** RFC 9864 renames the algorithm. We sign under the old name, which released verifiers require. */
 const Algorithm = z.enum(["EdDSA", "Ed25519"]);
 export const JwsHeader = z.strictObject({ alg: Algorithm, kid: z.string() });

@@ -45,7 +45,7 @@ function uniformStream(hashing: Hashing, key: Uint8Array, entropy: string): (ran
 
 type DrawRules = Pick<Game, "rule" | "cutCard">;
 
-/** Draws one coup as docs/fairness.md specifies, and takes its cards out of the `pile`. */
+/** Draws one coup as docs/specification.md specifies, and takes its cards out of the `pile`. */
 export function drawFrom(hashing: Hashing, game: DrawRules, pile: Pile, { coup, key, entropy }: DrawInput): DrawnCoup {
   const last = pile.left <= game.cutCard;
   const below = uniformStream(hashing, key, entropy);

@@ -1,4 +1,4 @@
-// A sealed bet binds the player's secret without showing it. docs/fairness.md specifies these bytes.
+// A sealed bet binds the player's secret without showing it. docs/specification.md specifies these bytes.
 import { beaconDueAt, type Chain } from "./beacon.ts";
 import { toHex } from "./encoding.ts";
 import type { Hashing } from "./hashing.ts";

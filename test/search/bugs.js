@@ -33,7 +33,7 @@ export const BUGS = {
     dealing: "sealed",
     finds: /^surprise: Round \d+ was no bet/,
     edits: [
-      chain("if (!next.chain || toShoe", "if (toShoe"),
+      chain('if (dealingOf(next) !== "shared" || toShoe', "if (toShoe"),
       chain("if ((own.rounds[0]", "if (false && (own.rounds[0]"),
     ],
   },
@@ -60,8 +60,8 @@ export const BUGS = {
     dealing: "shared",
     finds: /^late/,
     edits: [
-      bets("chain && clock.differs && !demands.allowUntimedBets", "false"),
-      bets('if (chain && clock.differs) bet.untimely = "clocks-differ";', ""),
+      bets("isShared && clock.differs && !demands.allowUntimedBets", "false"),
+      bets('if (isShared && clock.differs) bet.untimely = "clocks-differ";', ""),
       bets("bet.untimely ? this.#parts.clock.now() : Date.now()", "this.#parts.clock.now()"),
     ],
   },

@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import { isLoopback } from "../../../shared/address.ts";
 import { parseInput } from "../../../shared/contract/parse.ts";
 import type { Jwks, RoundPayload } from "../../../shared/contract/records.ts";
+import { dealingOf } from "../../../shared/contract/records.ts";
 import { readEvidence } from "../../../shared/fairness/verify/evidence.ts";
 import { readKeys } from "../../../shared/fairness/verify/keys.ts";
 import { Held } from "../../../shared/fairness/verify/notes.ts";
@@ -77,10 +78,11 @@ function readBeacon(given: string | undefined): string | undefined {
   return /"signature"\s*:\s*"([^"]*)"/.exec(text)?.[1] ?? text;
 }
 
-function describeTerms({ game, currency, dealing, chain, issuer, partner, table }: RoundPayload): string {
+function describeTerms(terms: RoundPayload): string {
+  const { game, currency, issuer, partner, table } = terms;
   const exception = game.bankerException === "none" ? "" : `, ${game.bankerException}`;
   return [
-    `Table ${table}${partner ? ` of ${partner}, issuer ${issuer}` : ""}: ${dealing ?? (chain ? "shared" : "open")}, in ${currency.label ?? currency.code}.`,
+    `Table ${table}${partner ? ` of ${partner}, issuer ${issuer}` : ""}: ${dealingOf(terms)}, in ${currency.label ?? currency.code}.`,
     `Game ${game.id}: ${game.rule} rules, ${game.decks} decks, cut card at ${game.cutCard}, ${game.commissionBps / 100}% commission${exception}, tie pays ${game.tiePays} to 1.`,
   ].join("\n");
 }

@@ -1,4 +1,4 @@
-// A partner's page with the table in a frame. Outside this repository, the SDK is `fairshoe/client`.
+// A partner's page with the table in a frame. Outside this repository, the SDK is `fairshoe-client`.
 import { embedTable, type FrameEvent } from "../../sdk/index.ts";
 import { byId, h, onPress } from "../parts/dom.ts";
 import { note } from "../parts/note.ts";

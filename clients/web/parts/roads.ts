@@ -1,5 +1,5 @@
 import type { Coup, Roads, Side, Winner } from "../../../shared/rules/index.ts";
-import { type Cell, type DerivedRoad, MARKS, type Mark, roadsOf } from "../../../shared/rules/roads.ts";
+import { type Cell, type DerivedRoad, MARKS, type Mark } from "../../../shared/rules/roads.ts";
 import { h } from "./dom.ts";
 import { betName, initialOf, winnerName } from "./names.ts";
 import { t } from "./words.ts";
@@ -64,9 +64,9 @@ function counts(beads: Roads["beadPlate"], marked: boolean): HTMLElement[] {
   return [...wins, h("span", { class: "count" }, `${t("road.coups")} ${beads.length}`), ...(marked ? marks : [])];
 }
 
-/** The five scoreboards of a shoe, its counts and the ask roads. `coups` are the hands of `results`, in order. */
-export function roadsView(results: string, coups?: readonly Pick<Coup, Side>[]): HTMLElement {
-  const roads = roadsOf(results, coups);
+/** The five scoreboards of a shoe, its counts and the ask roads. `coups` are the hands of `winners`, in order. */
+export function roadsView(winners: readonly Winner[], coups?: readonly Pick<Coup, Side>[]): HTMLElement {
+  const roads = roadsOfWinners(winners, coups);
   const won = (cell: Cell & { winner: Winner }, text: string): Entry => ({
     ...cell,
     kind: cell.winner,

@@ -1,7 +1,6 @@
 // A run of coups, as roads and as a list.
 
-import type { Card } from "../../../shared/rules/index.ts";
-import { type Coup, RESULT_LETTERS, type Side } from "../../../shared/rules/index.ts";
+import type { Card, Coup, Side } from "../../../shared/rules/index.ts";
 import { smallCards } from "../parts/cards.ts";
 import { smallHands, winnerTag } from "../parts/coup.ts";
 import { type Child, dataTable, h } from "../parts/dom.ts";
@@ -28,7 +27,10 @@ export function shoeView<Shown extends ShownCoup>(
   const list = dataTable([number, t("column.winner"), winnerName("player"), winnerName("banker"), ...headings], rows);
   list.classList.add("coups");
   return [
-    roadsView(coups.map(({ winner }) => RESULT_LETTERS[winner]).join(""), coups),
+    roadsView(
+      coups.map(({ winner }) => winner),
+      coups,
+    ),
     coups[0] && burnOf(coups[0]),
     list,
   ];

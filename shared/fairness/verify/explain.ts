@@ -1,5 +1,7 @@
 // A verdict in plain words. Each remark has a stable code, by which a page translates it.
+
 import type { Payload, PayloadOf, VoidReason } from "../../contract/records.ts";
+import { dealingOf } from "../../contract/records.ts";
 import { type Currency, formatMoney } from "../../rules/money.ts";
 import { betEntries, type Stakes } from "../../rules/settle.ts";
 import { isUntimely, type Status } from "./findings.ts";
@@ -46,7 +48,7 @@ export function dealtRounds({ records }: Reading): number[] {
 
 /** At an open table the seed comes with the bet. */
 export function houseKnewFirst({ records }: Reading): boolean {
-  return records.some((payload) => "seat" in payload && !payload.chain && !payload.timelock);
+  return records.some((payload) => "seat" in payload && dealingOf(payload) === "open");
 }
 
 function standing(verdict: Reading): string {
@@ -161,7 +163,7 @@ export function remarksOn(verdict: Reading): Remark[] {
   const { records, level, fromFullShoe, signer, findings, provedRounds, provedIfOwn, unchecked } = verdict;
   const has = (...types: string[]): boolean => records.some(({ type }) => types.includes(type));
   const dealt = has("receipt", "deal");
-  const sealed = records.some((payload) => "timelock" in payload);
+  const sealed = records.some((payload) => payload.type !== "reveal" && dealingOf(payload) === "sealed");
   const outside = verdict.beacon ? "beacon" : "seed";
   const from = sealed ? "seal" : outside;
   const all = level === "proved";

@@ -1,5 +1,7 @@
 // Holds the house's records to what the player's device kept.
+
 import type { Payload, PayloadOf, Signed } from "../../contract/records.ts";
+import { dealingOf } from "../../contract/records.ts";
 import { fromHex, toHex } from "../encoding.ts";
 import { sealHash } from "../seal.ts";
 import { checkHonoured, isSealedAccepted, lockDueAt, type SealedAccepted } from "./check-seal.ts";
@@ -32,7 +34,7 @@ export function checkHeld(
   request: Held["request"],
 ): void {
   requireFields(answer, offeredIn(offer), "the offer that the player held has");
-  const entropy = "entropy" in answer && !answer.chain && !answer.timelock ? answer.entropy : undefined;
+  const entropy = "entropy" in answer && dealingOf(answer) === "open" ? answer.entropy : undefined;
   const { round, commitment = offer.commitment, bets, clientSeed, seal } = request;
   requireFields(
     { ...answer, bets: stakesIn(answer), entropy },
@@ -75,7 +77,7 @@ export function checkAnswerTo(reader: Reader, run: Run, bet: HeldBet): { round: 
   const { request, accepted } = bet;
   const offer = bet.offer.payload;
   const { round } = offer;
-  reader.turnTo("held", bet.offer);
+  reader.checking("held", bet.offer);
   const answer = run.records.findLast(({ payload }) => payload.round === round && "seat" in payload);
   requireThat(
     answer && "seat" in answer.payload,
@@ -84,10 +86,10 @@ export function checkAnswerTo(reader: Reader, run: Run, bet: HeldBet): { round: 
   );
   for (const [at, signed] of run.all.entries()) {
     if (!accepted || signed.payload.round !== round || signed.payload.type === "reveal") continue;
-    reader.turnTo("held", signed, at + 1);
+    reader.checking("held", signed, at + 1);
     checkHonoured(accepted, signed.payload);
   }
-  reader.turnTo("held", answer, run.all.indexOf(answer) + 1);
+  reader.checking("held", answer, run.all.indexOf(answer) + 1);
   checkHeld(answer.payload, offer, request);
   const { payload } = answer;
   return { round, proves: payload.type === "receipt" && run.provable.has(answer) && wasBoundFirst(bet, payload) };
@@ -106,7 +108,7 @@ export function factsInNote(reader: Reader, records: readonly Payload[], taken: 
   const voided = records.find((payload) => payload.type === "void" && payload.seat && payload.round === request.round);
   // The house signed this refusal, so the note must tell it as the void does.
   if (note.refusal === "round-void" && voided?.type === "void") {
-    reader.turnToFile("held", voided);
+    reader.checkingFile("held", voided);
     checkHeld(voided, offer.payload, request);
   }
   const playedOn = taken.some((bet) => bet.request.round === request.round);

@@ -1,5 +1,7 @@
 // Gathers the facts that a player should know about evidence that passed every check.
+
 import type { Jwk, Payload, PayloadOf, RoundPayload } from "../../contract/records.ts";
+import { dealingOf } from "../../contract/records.ts";
 import { BUILT_IN_GAMES } from "../../rules/built-in-games.ts";
 import { stakesOf, totalOf, totalStake } from "../../rules/settle.ts";
 import { QUICKNET, sameChain } from "../beacon.ts";
@@ -35,7 +37,7 @@ export function aboutRecords(earlier: readonly Payload[], records: readonly Payl
   const facts: Fact[] = [];
   const seeds = records.flatMap((payload) => {
     if (payload.type !== "receipt") return [];
-    return [payload.timelock ? payload.entropy.split(":")[0] : payload.entropy];
+    return [dealingOf(payload) === "sealed" ? payload.entropy.split(":")[0] : payload.entropy];
   });
   if (new Set(seeds).size < seeds.length) facts.push({ code: "repeated-seed" });
 
@@ -95,6 +97,6 @@ export function aboutRefused(hashing: Hashing, records: readonly Payload[], refu
 
   const sealed = "seal" in answer ? answer.seal?.hash : undefined;
   if (seal) return [sealed === seal.hash ? { code: "late-acceptance", round } : { code: "other-seed", ...bet }];
-  if (offer.chain) return [{ code: "late-acceptance", round }];
+  if (dealingOf(offer) === "shared") return [{ code: "late-acceptance", round }];
   return [answer.type === "receipt" && answer.entropy !== clientSeed ? { code: "other-seed", ...bet } : unanswered];
 }

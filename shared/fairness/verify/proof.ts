@@ -1,7 +1,9 @@
 // Decides whether a file shows that the house did wrong. Anyone can drop, repeat, reorder or mix true records, so their
 // order in the file counts for nothing here. Each record states facts about its table, and an honest house never states
 // two values for one fact.
+
 import type { Payload, Signed } from "../../contract/records.ts";
+import { dealingOf } from "../../contract/records.ts";
 import { totalOf } from "../../rules/settle.ts";
 import type { Drawn } from "../draw.ts";
 import { firstDifference, Mismatch, nameOf } from "./mismatch.ts";
@@ -50,9 +52,9 @@ function aboutShoe(payload: Payload, drawn: Drawn | undefined): Statement[] {
 
 function aboutBet(payload: Payload): Statement[] {
   if (!("seat" in payload)) return [];
-  const { round, seat, type, chain, seal } = payload;
+  const { round, seat, type, seal } = payload;
   // A player whose stake the wallet refused may leave a shared table, and another may bet from that seat in that round.
-  if (chain && payload.type === "void" && !isByOps(payload)) return [];
+  if (dealingOf(payload) === "shared" && payload.type === "void" && !isByOps(payload)) return [];
   const bet = `bet ${round} ${seat}`;
   const said: Statement[] = [[bet, { bets: stakesIn(payload), seal }]];
   if (type !== "accepted") said.push([bet, { type, balance: "balance" in payload ? payload.balance : undefined }]);
@@ -64,7 +66,7 @@ function aboutBet(payload: Payload): Statement[] {
 
 /** What the seat has won before a round, and before the next one that is not void. At a shared table one seat serves several players in turn. */
 function aboutWinnings(payload: Payload, voided: ReadonlySet<string>): Statement[] {
-  if (!("balance" in payload) || payload.chain) return [];
+  if (!("balance" in payload) || dealingOf(payload) === "shared") return [];
   const { round, balance, funded, bets } = payload;
   if (funded === undefined) return [[`winnings ${round}`, { funded: false }]];
   const commitment = "key" in payload ? payload.key : payload.commitment;

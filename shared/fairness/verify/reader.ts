@@ -24,13 +24,13 @@ export class Reader {
   }
 
   /** `record` is its number in the run, which what the player held has not. */
-  turnTo(stage: FailureCode, signed?: Signed, record?: number): void {
+  checking(stage: FailureCode, signed?: Signed, record?: number): void {
     this.stage = stage;
     this.#at = { record, signed };
   }
 
   /** For a fault in the file around the records. */
-  turnToFile(stage: FailureCode, place: Place): void {
+  checkingFile(stage: FailureCode, place: Place): void {
     this.stage = stage;
     this.#at = { place };
   }

@@ -1,4 +1,5 @@
 import type { Payload, PayloadOf, RoundPayload } from "../../contract/records.ts";
+import { dealingOf } from "../../contract/records.ts";
 import { fullShoe } from "../../rules/cards.ts";
 import { type Stakes, stakesOf, totalOf } from "../../rules/settle.ts";
 import type { Drawn } from "../draw.ts";
@@ -57,8 +58,8 @@ export function winningsIn({ balance, funded }: PayloadOf<"receipt" | "forfeit">
 
 /** Whether the table goes on to its next round after this record. */
 export function endsRound(payload: Payload): boolean {
-  if (payload.type === "receipt") return !payload.chain;
-  if (payload.type === "void") return !payload.chain || payload.seat === undefined;
+  if (payload.type === "receipt") return dealingOf(payload) !== "shared";
+  if (payload.type === "void") return dealingOf(payload) !== "shared" || payload.seat === undefined;
   return payload.type === "deal" || payload.type === "forfeit";
 }
 
@@ -160,7 +161,7 @@ function afterSeatRecord(trail: Trail, payload: Exclude<RoundPayload, { type: "o
     return { seat, bet: "settled", mustEnd };
   }
 
-  const needsAcceptance = payload.chain || payload.timelock;
+  const needsAcceptance = dealingOf(payload) !== "open";
   requireThat(!needsAcceptance || bet !== "none", "bets", "It settles a bet that was never accepted.");
   if (trail.winnings !== undefined) {
     requireThat(payload.funded !== undefined, "funded", "It leaves out the money put in, which earlier receipts give.");
@@ -186,7 +187,11 @@ function afterReveal(trail: Trail, payload: PayloadOf<"reveal">): Trail {
       requireThat(reason !== "cut-card", "reason", "The cut card had not come out.");
       requireThat(reason !== "forfeit", "reason", "No bet had been forfeited.");
     }
-    requireThat(reason !== "player" || !next.chain, "reason", "No seat can end the shoe of a shared table.");
+    requireThat(
+      reason !== "player" || dealingOf(next) !== "shared",
+      "reason",
+      "No seat can end the shoe of a shared table.",
+    );
   }
   const remaining = next.game && { remaining: fullShoe(next.game.decks) };
   return {

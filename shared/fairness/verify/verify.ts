@@ -146,9 +146,9 @@ function read(check: Check): Reading {
   const [first] = records;
   const isRound = evidence.kind === "round" && first?.type !== "reveal";
   const place = { shoe: first?.shoe, round: isRound ? first?.round : undefined };
-  reader.turnToFile("transcript", place);
+  reader.checkingFile("transcript", place);
   if (evidence.kind === "transcript") checkTranscriptEnds(records);
-  reader.turnToFile("copy", place);
+  reader.checkingFile("copy", place);
   const unchecked = checkPlainFields(evidence, run.records, embedded ?? reader.keys ?? [], reader.seen);
   requireOpenersFit(crypto, payloadsOf(reader.seen), options);
 

@@ -1,5 +1,6 @@
 // Puts a screen in the DOM. A part is drawn again only when what it shows has changed, which keeps the keyboard's
 // focus and a road's scrolling, and spares a screen reader from hearing it twice.
+import { RESULT_LETTERS, type Winner } from "../../../../shared/rules/index.ts";
 import { smallCards } from "../../parts/cards.ts";
 import { handView, SIDES } from "../../parts/coup.ts";
 import { byId, type Child, fill, h, setText, svg } from "../../parts/dom.ts";
@@ -35,6 +36,10 @@ export function whenChanged(part: string, shown: unknown, draw: () => void): voi
   painted.set(part, key);
   draw();
 }
+
+const WINNERS = Object.keys(RESULT_LETTERS) as Winner[];
+const winnersIn = (results: string): Winner[] =>
+  [...results].flatMap((letter) => WINNERS.filter((winner) => RESULT_LETTERS[winner] === letter));
 
 function region(id: string, shown: unknown, children: () => Child[]): void {
   whenChanged(id, shown, () => fill(byId(id), ...children()));
@@ -98,7 +103,7 @@ function paintCloth({ cloth, countdown, shoeLeft }: Screen, { dispatch }: Contro
 function paintBoard({ facts: { view, rounds, coups } }: Screen): void {
   const latest = rounds.slice(0, LATEST_ROUNDS);
   whenChanged("seats", [view.seats, view.seat, view.bankerSeat, view.playerCardsSeat], () => paintSeats(view));
-  region("roads", [view.results, coups?.length], () => [roadsView(view.results, coups)]);
+  region("roads", [view.results, coups?.length], () => [roadsView(winnersIn(view.results), coups)]);
   region(
     "latest",
     latest.map(({ round }) => round),

@@ -30,7 +30,7 @@ const MOST_AHEAD_MS = 86_400_000;
 /** After this time on the device, a lock is nearly due, and must not be sent. */
 export const lastSendAt = (dueAt: number, { seconds }: Timelock): number => dueAt - SENDABLE * seconds * 1000;
 
-export class Locksmith {
+export class LockMaker {
   readonly #clock: ServiceClock;
   readonly #makeLock: MakeLock;
   readonly #hashing: Hashing;
