@@ -1,5 +1,5 @@
 import type { Coup, Roads, Side, Winner } from "../../../shared/rules/index.ts";
-import { type Cell, type DerivedRoad, MARKS, type Mark } from "../../../shared/rules/roads.ts";
+import { type Cell, type DerivedRoad, MARKS, type Mark, roadsOfWinners } from "../../../shared/rules/roads.ts";
 import { h } from "./dom.ts";
 import { betName, initialOf, winnerName } from "./names.ts";
 import { t } from "./words.ts";
