@@ -26,9 +26,10 @@ async function paceAt(app: App, table: Table, who: Grant): Promise<{ pk: Item["p
   return seconds && seat ? { pk: `pace#${who.partner}#${seat.player}`, seconds } : undefined;
 }
 
-export async function nextBetAt(app: App, table: Table, who: Grant): Promise<number | undefined> {
+/** 0 where nothing holds the player back. */
+export async function nextBetAt(app: App, table: Table, who: Grant): Promise<number> {
   const pace = await paceAt(app, table, who);
-  return pace && (await readOne<LatestBet>(app, pace.pk, SK))?.stamp;
+  return (pace && (await readOne<LatestBet>(app, pace.pk, SK))?.stamp) ?? 0;
 }
 
 /** Call this just before a bet is written. If that write is lost, the same round may be tried again at once. */

@@ -79,17 +79,17 @@ export function tableView(ports: Ports, table: Table, session: string): TableVie
 }
 
 /** The table, with what belongs to this session alone. */
-async function viewFor(app: App, table: Table, who: Grant): Promise<TableView> {
+async function viewFor(app: App, table: Table, who: Grant, betAt: number): Promise<TableView> {
   const view = { ...tableView(app, table, who.session), page: await pageOptions(app, who) };
-  const betAt = (await nextBetAt(app, table, who)) ?? 0;
   return betAt > (table.entry.state.nextRoundAt ?? 0) ? { ...view, nextRoundAt: toIso(betAt) } : view;
 }
 
-/** The tag comes from the entry alone, so an unchanged table costs one read, and no view or signature. */
+/** The tag is made of all that can change the view, so an unchanged table costs no view or signature. */
 export async function getTable({ app, who, event }: PlayerCall<"getTable">): PlayerReply<"getTable"> {
   const table = await currentTable(app, who);
   const { state } = table.entry;
-  const etag = `"${state.seq}-${seatOf(state, who.session)?.seat ?? 0}-${app.storeId}"`;
+  const betAt = await nextBetAt(app, table, who);
+  const etag = `"${state.seq}-${seatOf(state, who.session)?.seat ?? 0}-${betAt}-${app.storeId}"`;
   const headers = {
     etag,
     "retry-after": String(secondsToNextPoll(state, table.terms, who.session, app.now())),
@@ -98,7 +98,7 @@ export async function getTable({ app, who, event }: PlayerCall<"getTable">): Pla
     vary: "authorization",
   };
   if (event.headers["if-none-match"]?.includes(etag)) return { statusCode: 304, headers };
-  return json(await viewFor(app, table, who), 200, headers);
+  return json(await viewFor(app, table, who, betAt), 200, headers);
 }
 
 /** The answer is never cached, so a deposit shows at once. */
@@ -125,5 +125,5 @@ export async function passShoe({ app, who, body }: PlayerCall<"passShoe">): Play
     session,
     round: body.round,
   });
-  return json(await viewFor(app, table, who));
+  return json(await viewFor(app, table, who, await nextBetAt(app, table, who)));
 }

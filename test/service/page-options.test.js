@@ -103,6 +103,17 @@ describe("the least time between rounds", () => {
     await (await seat(PACED)).play();
   });
 
+  test("reaches a table that polls with its tag", async () => {
+    const player = randomUUID();
+    const [first, { table, token }] = [await seat({ player, ...PACED }), await seat({ player, ...PACED })];
+    const poll = (tag = "") => server.call("GET", `/v1/tables/${table}`, { token, headers: { "if-none-match": tag } });
+    const before = await poll();
+    await first.play();
+    const after = await poll(before.headers.etag);
+    expect([before.body.nextRoundAt, after.body.nextRoundAt]).toEqual([undefined, expect.any(String)]);
+    expect((await poll(after.headers.etag)).status).toBe(304);
+  });
+
   test("is not used up by a refused bet, and does not refuse a retry", async () => {
     const player = randomUUID();
     const [first, second] = [await seat({ player, ...PACED }), await seat({ player, ...PACED })];
