@@ -64,6 +64,16 @@ function acrossShoes() {
 }
 const [won, reveal, nextOffer, nextReceipt] = acrossShoes();
 
+/** The first receipt, of those that a player's seeds give, in which Banker wins 95.95 cents. */
+function winWithFraction(seed = 0) {
+  const house = new House({ signs });
+  house.bet({ banker: 101 }, { clientSeed: `${seed}` });
+  const [, dealt] = house.shoe();
+  return dealt.bets.banker.returned === 196 ? dealt : winWithFraction(seed + 1);
+}
+const roundedDown = winWithFraction();
+const roundedUp = { stake: 101, returned: 197, commission: 5 };
+
 /**
  * Name, file, what the caller gives, and the result. The caller has the keys unless `keys` is false.
  * `fails` blames no one, and `convicts` blames the house. `owed` is what the house owes, where it owes anything.
@@ -223,4 +233,6 @@ export const FILES = [
     "convicts",
   ],
   ["two seeds for one coup", bare([wholeShoe()[1], { ...withVoid()[2], round: 1, funded: undefined }]), {}, "convicts"],
+  ["winnings that are rounded down", bare([roundedDown]), {}, "consistent"],
+  ["winnings that are rounded up", bare([{ ...roundedDown, bets: { banker: roundedUp } }]), {}, "convicts"],
 ];
