@@ -1,4 +1,4 @@
-// The background work: one partner beside another that fails, and how many tables the dispatcher can hand out.
+// The background work: one partner beside another that fails, and how many tables the sweeper can hand out.
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
@@ -97,8 +97,8 @@ export async function neighbour() {
   await server.stop();
 }
 
-/** The register is written directly, and the jobs are dropped, so that only the dispatcher works. */
-export async function dispatcher() {
+/** The register is written directly, and the jobs are dropped, so that only the sweeper works. */
+export async function sweeper() {
   const server = await startServer({ sweepSeconds: 0 });
   await ok(server.call("POST", "/_local/queues/faults", { body: { fault: "lose" } }));
   await backend(server, "sandbox").seat("model");
@@ -121,9 +121,9 @@ export async function dispatcher() {
     for (let run = 0; run < 3; run++) await server.sweep();
     const runs = linesOf(server, "sweeper").slice(-3);
     const seconds = median(runs.map(({ ms }) => ms)) / 1000;
-    report(`dispatcher: seconds for ${tables} open tables`, seconds, { most: 60 });
+    report(`sweeper: seconds for ${tables} open tables`, seconds, { most: 60 });
     // A run may take the whole minute, in which each table plays its rounds.
-    report("dispatcher: rounds a second that it can follow", Math.round((tables * ROUNDS_A_TABLE_MINUTE) / seconds));
+    report("sweeper: rounds a second that it can follow", Math.round((tables * ROUNDS_A_TABLE_MINUTE) / seconds));
   }
   await server.stop();
 }

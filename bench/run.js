@@ -1,12 +1,12 @@
 // npm run bench -- [PART…]
 import { cpus } from "node:os";
-import { dispatcher, neighbour } from "./background.js";
+import { neighbour, sweeper } from "./background.js";
 import { core } from "./core.js";
 import { load, rush } from "./crowd.js";
 import { firstCard } from "./first-card.js";
 import { polling } from "./polling.js";
 import { profile } from "./profile.js";
-import { history, sweeper, tables } from "./scale.js";
+import { books, history, tables } from "./scale.js";
 import { distant, requests, warm } from "./speed.js";
 import { units } from "./units.js";
 
@@ -18,9 +18,9 @@ const PARTS = {
   units,
   history,
   tables,
-  sweeper,
+  books,
   neighbour,
-  dispatcher,
+  sweeper,
   load,
   rush,
   polling,

@@ -42,7 +42,7 @@ export async function tables() {
   for (const { instance, rig } of stores) await Promise.all([instance.stop(), rig.server.stop()]);
 }
 
-export async function sweeper() {
+export async function books() {
   const [TABLES, ROUNDS_A_SWEEP, SWEEPS] = [200, 6, 5];
   const rig = await startRig();
   const [instance, seats] = [await rig.instance(REAL), []];

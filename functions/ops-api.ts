@@ -45,7 +45,7 @@ async function run(app: App, { command, ...input }: OpsEvent, readOnly: boolean)
   // The log keeps what ops did. A partner's URLs stay out, in case a path is a secret.
   const hidden = { walletUrl: undefined, eventsUrl: undefined, ...withoutSecrets({ reason }) };
   Object.assign(app.noted, { command, input: { ...parsed.value, ...hidden } });
-  // A store's first partner may come before the dispatcher's first run.
+  // A store's first partner may come before the sweeper's first run.
   await (command === "createPartner" ? saveStoreId(app) : identifyStore(app));
   const acting = { ...app, author: { by: `ops:${by}`, what: command, reason } };
   return { result: await COMMANDS[command](acting, parsed.value as never) };

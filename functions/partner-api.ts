@@ -6,24 +6,11 @@ import { authenticate, type Caller } from "./partners/auth.ts";
 import * as partners from "./partners/routes.ts";
 import * as roundLookup from "./round-lookup/routes.ts";
 import type { Api } from "./runtime/http.ts";
-import { getActivity } from "./sessions/activity.ts";
 import * as sessions from "./sessions/routes.ts";
-import * as sharedTables from "./sessions/shared-tables.ts";
-import * as transfers from "./sessions/transfers.ts";
 import * as stops from "./stops/routes.ts";
 
 export const partnerApi: Api<typeof PARTNER_ROUTES, Caller> = {
   routes: PARTNER_ROUTES,
   authenticate,
-  handlers: {
-    ...sessions,
-    ...transfers,
-    ...sharedTables,
-    getActivity,
-    ...roundLookup,
-    ...books,
-    ...stops,
-    ...changes,
-    ...partners,
-  },
+  handlers: { ...sessions, ...roundLookup, ...books, ...stops, ...changes, ...partners },
 };

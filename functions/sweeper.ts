@@ -8,7 +8,7 @@ import { saveStoreId } from "./runtime/store-id.ts";
 import { type AppContext, count, observed } from "./runtime/telemetry.ts";
 import { refOf, registeredIn } from "./table/register.ts";
 
-/** Puts each job on its queue. Only the dispatcher has this port, so no other function loads a queue client. */
+/** Puts each job on its queue. Only the sweeper has this port, so no other function loads a queue client. */
 export type SendJobs = (jobs: Job[]) => Promise<void>;
 
 const TABLES_A_POST = 50;
@@ -37,7 +37,7 @@ async function tallies(app: App): Promise<Job[]> {
   return jobs;
 }
 
-export function dispatcherHandler(ports: Ports, send: SendJobs): MiddyfiedHandler<unknown, object, Error, AppContext> {
+export function sweeperHandler(ports: Ports, send: SendJobs): MiddyfiedHandler<unknown, object, Error, AppContext> {
   return observed<unknown, object>(ports).handler(async (_event, { app }) => {
     const shards = Array.from({ length: REGISTER_SHARDS }, (_, shard) => jobsOf(app, shard).then(send));
     // One shard's failure must not end the invocation under the others.

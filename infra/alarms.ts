@@ -62,7 +62,7 @@ function conditions(metrics: Metrics, { latencyAlarmMs }: Options): Record<strin
       threshold: 30,
     },
     "silent-sweeper": {
-      means: "The dispatcher is not finishing its runs",
+      means: "The sweeper is not finishing its runs",
       metric: own("Sweeps", "Sum", minute),
       comparisonOperator: ComparisonOperator.LESS_THAN_THRESHOLD,
       threshold: 1,

@@ -17,7 +17,7 @@ function allow(lambda: Lambda, queue: Queue, ...actions: string[]): void {
   lambda.addToRolePolicy(new PolicyStatement({ actions, resources: [queue.queueArn] }));
 }
 
-/** The dispatcher's way to the workers. Nothing on a queue needs keeping: the next minute sends it all again. */
+/** The sweeper's way to the workers. Nothing on a queue needs keeping: the next minute sends it all again. */
 export class Queues extends Construct {
   readonly byName: Record<QueueName, Queue>;
   /** Jobs of either queue that failed five times. */
@@ -38,9 +38,9 @@ export class Queues extends Construct {
       // Just over those five tries, so that a long outage leaves little to work through.
       retentionPeriod: Duration.minutes(40),
     });
-    const dispatcher = functions.named("sweeper");
-    dispatcher.addEnvironment(QUEUE_ENV[name], queue.queueUrl);
-    allow(dispatcher, queue, "sqs:SendMessage");
+    const sweeper = functions.named("sweeper");
+    sweeper.addEnvironment(QUEUE_ENV[name], queue.queueUrl);
+    allow(sweeper, queue, "sqs:SendMessage");
 
     const worker = functions.named(name);
     allow(worker, queue, "sqs:ReceiveMessage", "sqs:DeleteMessage", "sqs:GetQueueAttributes");

@@ -1,4 +1,4 @@
-// Days in a time zone. The report and the office both cut time here, so a day's rows add up to that day's totals.
+// Times, and days in a time zone. The report and the office both cut time here, so a day's rows add up to that day's totals.
 
 export const DAY_MS = 86_400_000;
 /** Every time zone's days begin on a quarter of an hour. */
@@ -6,6 +6,10 @@ export const QUARTER_MS = 15 * 60_000;
 
 /** The most that one answer of the daily report covers. */
 export const MAX_REPORT_DAYS = 31;
+
+export function toIso(ms: number): string {
+  return new Date(ms).toISOString();
+}
 
 /** Gives the date in the zone at any time. */
 export function calendarOf(timeZone: string): (time: number) => string {
@@ -17,7 +21,7 @@ export function calendarOf(timeZone: string): (time: number) => string {
 }
 
 export function addDays(day: string, days: number): string {
-  return new Date(Date.parse(day) + days * DAY_MS).toISOString().slice(0, 10);
+  return toIso(Date.parse(day) + days * DAY_MS).slice(0, 10);
 }
 
 /** Both ends are included. */

@@ -7,8 +7,13 @@ const root = new URL("../", import.meta.url);
 const OURS = /^(shared|functions|infra|clients|scripts|test|bench)\//;
 const PORTABLE_PACKAGE = /^(zod\/|@noble\/|@scure\/base$|tlock-js\/|dinero\.js\/|preact(\/|$)|chart\.js$)/;
 
+const HELPERS = ["address", "assert", "calendar", "csv", "input-error"].map((name) => `shared/${name}.ts`);
+
 /** Each part, the other parts that it may import, and whether it must also run in a browser. */
 const PARTS = {
+  "shared/rules/": { may: HELPERS, portable: true },
+  "shared/fairness/": { may: [...HELPERS, "shared/rules/", "shared/contract/"], portable: true },
+  "shared/contract/": { may: [...HELPERS, "shared/rules/", "shared/fairness/"], portable: true },
   "shared/": { may: [], portable: true },
   "functions/": { may: ["shared/"] },
   "infra/": { may: ["shared/"] },
@@ -66,6 +71,8 @@ test.each([
   ["shared/a.ts", 'import { hash } from "node:crypto";'],
   ["shared/a.ts", "const now = Date.now();"],
   ["shared/a.ts", 'import type { App } from "../functions/runtime/ports.ts";'],
+  ["shared/rules/a.ts", 'import "../contract/fields.ts";'],
+  ["shared/fairness/a.ts", 'import "../table/state.ts";'],
   ["functions/a.ts", 'await import("../clients/sdk/index.ts");'],
   ["infra/a.ts", 'export * from "./local/server.ts";'],
   ["clients/cli/a.ts", 'import "../../infra/local/server.ts";'],

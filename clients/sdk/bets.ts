@@ -1,6 +1,7 @@
 // A bet's life: drafted, sent, accepted, and then settled, voided or refused. It is stored before it is sent, and stays
 // open until the chain has gone past it or the service has said for certain that it was not taken.
 
+import { toIso } from "../../shared/calendar.ts";
 import {
   Acceptance,
   PastRound,
@@ -14,7 +15,7 @@ import { Seal, SentStakes } from "../../shared/contract/fields.ts";
 import { parseInput } from "../../shared/contract/parse.ts";
 import type { Jwks, PayloadOf } from "../../shared/contract/records.ts";
 import { dealingOf } from "../../shared/contract/records.ts";
-import { toHex, toIso } from "../../shared/fairness/encoding.ts";
+import { toHex } from "../../shared/fairness/encoding.ts";
 import type { Hashing } from "../../shared/fairness/hashing.ts";
 import { openRecord } from "../../shared/fairness/jws.ts";
 import { sealHash, type Timelock } from "../../shared/fairness/seal.ts";

@@ -21,9 +21,9 @@ import type { SessionRequest, StopRequest, TableRequest, TransferRequest } from 
 import type {
   DailyQuery,
   PARTNER_ROUTES,
+  PageQuery,
   RowsQuery,
   SessionsQuery,
-  TablesQuery,
 } from "../../shared/contract/routes/partner.ts";
 import type { AnswerOf, RequestOf } from "../../shared/contract/routes/route.ts";
 import type { RouteName } from "../../shared/contract/routes.ts";
@@ -111,11 +111,11 @@ export class Partner {
   }
 
   /** The open shared tables, as a lobby shows them. */
-  tablePage(query: TablesQuery = {}): Promise<TablePage> {
+  tablePage(query: PageQuery = {}): Promise<TablePage> {
     return this.call("listTables", { query });
   }
 
-  async *tables(query: TablesQuery = {}): AsyncGenerator<SharedTable, void> {
+  async *tables(query: PageQuery = {}): AsyncGenerator<SharedTable, void> {
     for await (const page of this.#pages<TablePage>("listTables", query)) yield* page.tables;
   }
 
@@ -160,12 +160,12 @@ export class Partner {
   }
 
   /** Who is seated and what the wallet has yet to confirm, for a page of tables. */
-  activity(query: TablesQuery = {}): Promise<Activity> {
+  activity(query: PageQuery = {}): Promise<Activity> {
     return this.call("getActivity", { query });
   }
 
   /** Newest first. */
-  async *changes(query: TablesQuery = {}): AsyncGenerator<Change, void> {
+  async *changes(query: PageQuery = {}): AsyncGenerator<Change, void> {
     for await (const page of this.#pages<ChangePage>("listChanges", query)) yield* page.changes;
   }
 

@@ -1,9 +1,9 @@
 // A table's view is unsigned, so whatever in it the signed records determine is checked against them.
 
+import { toIso } from "../../shared/calendar.ts";
 import type { Next, Reveal, Round, TableView } from "../../shared/contract/answers.ts";
 import type { Dealing, PayloadOf } from "../../shared/contract/records.ts";
 import { dealingOf } from "../../shared/contract/records.ts";
-import { toIso } from "../../shared/fairness/encoding.ts";
 import { DEFAULT_LOCK_SECONDS } from "../../shared/fairness/seal.ts";
 import { requireFields, requireThat } from "../../shared/fairness/verify/mismatch.ts";
 import { beaconOf } from "../../shared/fairness/verify/observe.ts";

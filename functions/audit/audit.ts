@@ -7,8 +7,8 @@ import { type Entry, eventsOf, isFinished, type TableRef } from "../../shared/ta
 import { hashing } from "../keys/keyring.ts";
 import { DEMO_PARTNER, existingPartner } from "../partners/partners.ts";
 import { Unavailable } from "../runtime/failures.ts";
-import { fromCursor, toCursor } from "../runtime/paging.ts";
 import type { App, Ports } from "../runtime/ports.ts";
+import { fromCursor, toCursor } from "../runtime/store.ts";
 import { findTable } from "../table/commit.ts";
 import { entries, lastEntry, positionAfter, ttlOf } from "../table/log.ts";
 import { findRegistration, listed, retiredAt } from "../table/register.ts";

@@ -10,8 +10,8 @@ import {
   ScanCommand,
 } from "@aws-sdk/client-dynamodb";
 import { present } from "../../shared/assert.ts";
+import { toIso } from "../../shared/calendar.ts";
 import { ITEM_FORMAT } from "../../shared/contract/storage.ts";
-import { toIso } from "../../shared/fairness/encoding.ts";
 import { NeedsUpgrade } from "../../shared/input-error.ts";
 import { Unavailable } from "../runtime/failures.ts";
 import type { Item, Items, PartitionKey } from "../runtime/ports.ts";

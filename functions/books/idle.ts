@@ -1,8 +1,8 @@
 // The money worker reads every table's last entry each minute. One note of what it saw spares the books a read and a
 // write for each table that has nothing new. Without a note they read them all, so they never depend on that worker.
 import { isFinished, type TableState } from "../../shared/table/state.ts";
-import { readOne } from "../runtime/paging.ts";
 import type { Item, Key, Ports } from "../runtime/ports.ts";
+import { readOne } from "../runtime/store.ts";
 import { positionAfter } from "../table/log.ts";
 import { type Registration, refOf } from "../table/register.ts";
 import { IN_FLIGHT_MS } from "./progress.ts";

@@ -2,8 +2,8 @@
 
 import { REQUEST_TIMEOUT_SECONDS } from "../../shared/contract/settings.ts";
 import { sweptInFormat1 } from "../migrations/rows.ts";
-import { readOne, replace } from "../runtime/paging.ts";
 import type { Item, PartitionKey, Ports } from "../runtime/ports.ts";
+import { readOne, replace } from "../runtime/store.ts";
 
 /** An entry is dated before it is written, by less than a request can last. Twice that allows for clocks. */
 export const IN_FLIGHT_MS = 2 * REQUEST_TIMEOUT_SECONDS * 1000;

@@ -1,6 +1,5 @@
 // The report of some days, in any time zone.
-import { calendarOf, DAY_MS, type Days, eachOf, spanOf } from "../../shared/calendar.ts";
-import { toIso } from "../../shared/fairness/encoding.ts";
+import { calendarOf, DAY_MS, type Days, eachOf, spanOf, toIso } from "../../shared/calendar.ts";
 import { Refused } from "../runtime/failures.ts";
 import type { Ports } from "../runtime/ports.ts";
 import { progressOf } from "./progress.ts";

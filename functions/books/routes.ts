@@ -1,11 +1,10 @@
-import { countOf, MAX_REPORT_DAYS } from "../../shared/calendar.ts";
+import { countOf, MAX_REPORT_DAYS, toIso } from "../../shared/calendar.ts";
 import { DailyRow, MovementRow, RoundRow } from "../../shared/contract/partner-answers.ts";
 import { toCsv } from "../../shared/csv.ts";
-import { toIso } from "../../shared/fairness/encoding.ts";
 import type { PartnerCall, PartnerReply } from "../partners/auth.ts";
 import { refuse } from "../runtime/failures.ts";
-import { fromCursor, toCursor } from "../runtime/paging.ts";
 import { json, type Reply, text } from "../runtime/reply.ts";
+import { fromCursor, toCursor } from "../runtime/store.ts";
 import { noSuchSession, sessionClaim } from "../sessions/claims.ts";
 import { findTable } from "../table/commit.ts";
 import { IN_FLIGHT_MS, progressOf } from "./progress.ts";

@@ -1,6 +1,7 @@
 // The rows of a partner's books are a pure function of each log entry, so writing them twice changes nothing.
+
+import { toIso } from "../../shared/calendar.ts";
 import type { MovementRow, RoundRow } from "../../shared/contract/partner-answers.ts";
-import { toIso } from "../../shared/fairness/encoding.ts";
 import { mapBets, type Settlement, totalOf } from "../../shared/rules/settle.ts";
 import {
   type Event,

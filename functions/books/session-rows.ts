@@ -1,5 +1,5 @@
 // One session's rows come straight from its table's log, which saves a third copy of every row.
-import { toIso } from "../../shared/fairness/encoding.ts";
+import { toIso } from "../../shared/calendar.ts";
 import { type Entry, seatOf, type TableState } from "../../shared/table/state.ts";
 import type { Ports } from "../runtime/ports.ts";
 import type { Table } from "../table/commit.ts";

@@ -1,8 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
-import { QUARTER_MS } from "../../shared/calendar.ts";
-import { toIso } from "../../shared/fairness/encoding.ts";
-import { readEach, readOne, replace } from "../runtime/paging.ts";
+import { QUARTER_MS, toIso } from "../../shared/calendar.ts";
 import type { PartitionKey, Ports } from "../runtime/ports.ts";
+import { readEach, readOne, replace } from "../runtime/store.ts";
 import { isCurrent } from "./progress.ts";
 import { coupsIn, partitionsOf, readRows } from "./stored-rows.ts";
 import { type StoredSums, Sums } from "./sums.ts";

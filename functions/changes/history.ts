@@ -2,11 +2,11 @@
 // outcome afterwards. Each is a new item, which is never written again.
 import { hash } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
+import { toIso } from "../../shared/calendar.ts";
 import type { Change, ChangePage } from "../../shared/contract/partner-answers.ts";
-import { toIso } from "../../shared/fairness/encoding.ts";
 import { Refused } from "../runtime/failures.ts";
-import { fromCursor, readEach, toCursor } from "../runtime/paging.ts";
 import type { App, PartitionKey, Ports } from "../runtime/ports.ts";
+import { fromCursor, readEach, toCursor } from "../runtime/store.ts";
 import { logFault } from "../runtime/telemetry.ts";
 
 /** An invocation that may change something, with who asked for what, and why. */

@@ -1,5 +1,5 @@
 import { livePorts } from "../aws/ports.ts";
 import { sqsSender } from "../aws/queues.ts";
-import { dispatcherHandler } from "../sweeper.ts";
+import { sweeperHandler } from "../sweeper.ts";
 
-export const handler = dispatcherHandler(livePorts(), sqsSender());
+export const handler = sweeperHandler(livePorts(), sqsSender());

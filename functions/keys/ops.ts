@@ -1,5 +1,5 @@
+import { toIso } from "../../shared/calendar.ts";
 import type { KeyInfo, OpsInput, OpsResults } from "../../shared/contract/ops.ts";
-import { toIso } from "../../shared/fairness/encoding.ts";
 import { type Acting, withHistory } from "../changes/history.ts";
 import { refuse } from "../runtime/failures.ts";
 import type { App } from "../runtime/ports.ts";

@@ -6,8 +6,8 @@ import type { Stop } from "../../shared/contract/partner-answers.ts";
 import { ITEM_FORMAT } from "../../shared/contract/storage.ts";
 import { PARTNER_MAX_AGE_MS, partnerKey } from "../partners/partners.ts";
 import { cached } from "../runtime/cache.ts";
-import { readOne, readUpTo, replace } from "../runtime/paging.ts";
 import type { Item, Ports } from "../runtime/ports.ts";
+import { readOne, readUpTo, replace } from "../runtime/store.ts";
 import { addToHistory, historyOf, isSameSwitch, type Switch, saveSwitch } from "../stops/switches.ts";
 import type { Steps } from "./progress.ts";
 

@@ -1,7 +1,8 @@
 // What ops see of a partner, and change.
+
+import { toIso } from "../../shared/calendar.ts";
 import { MAX_READ_KEYS, type OpsInput, type OpsResults, type PartnerInfo } from "../../shared/contract/ops.ts";
 import { ITEM_FORMAT } from "../../shared/contract/storage.ts";
-import { toIso } from "../../shared/fairness/encoding.ts";
 import { type Acting, withHistory } from "../changes/history.ts";
 import { encrypt } from "../keys/encryption.ts";
 import { loadKeyring } from "../keys/keyring.ts";
@@ -93,7 +94,7 @@ async function newWebhookSecret(app: App, partner: string): Promise<{ webhookSec
 }
 
 /** A partner gets its first webhook secret with its first URL to call. */
-async function saveTerms(
+async function saveWithSecret(
   app: Acting,
   read: Partner | undefined,
   profile: Profile,
@@ -123,7 +124,7 @@ export async function createPartner(
   }
   checkOffering(app, input);
   const { apiKey, stored } = await newApiKey(app, id);
-  const created = await saveTerms(app, undefined, {
+  const created = await saveWithSecret(app, undefined, {
     id,
     home: app.storeId,
     firstFormat: ITEM_FORMAT,
@@ -153,7 +154,7 @@ export async function updatePartner(
   const currencies = changedCurrencies(input, before.currencies);
   if (walletUrl !== undefined && !before.wallet)
     refuse("wrong-table-kind", "The partner has a transfer wallet, for good.", "partner");
-  return saveTerms(app, read, {
+  return saveWithSecret(app, read, {
     ...before,
     games,
     dealing,

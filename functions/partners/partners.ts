@@ -3,8 +3,8 @@ import type { PrivateDealing } from "../../shared/contract/requests.ts";
 import type { Currency } from "../../shared/rules/money.ts";
 import { cached } from "../runtime/cache.ts";
 import { refuse, Unavailable } from "../runtime/failures.ts";
-import { readEach, replace } from "../runtime/paging.ts";
 import type { Item, PartitionKey, Ports } from "../runtime/ports.ts";
+import { readEach, replace } from "../runtime/store.ts";
 import type { Switch } from "../stops/switches.ts";
 
 /** Demo tables belong to this name, which no partner can take. */

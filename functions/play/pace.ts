@@ -5,8 +5,8 @@ import type { Grant } from "../../shared/contract/grant.ts";
 import type { Command } from "../../shared/table/decide.ts";
 import { seatOf } from "../../shared/table/state.ts";
 import { Refused } from "../runtime/failures.ts";
-import { readOne } from "../runtime/paging.ts";
 import type { App, Item } from "../runtime/ports.ts";
+import { readOne } from "../runtime/store.ts";
 import { type Table, tryOut } from "../table/commit.ts";
 import { pageOptions } from "./options.ts";
 

@@ -1,8 +1,8 @@
 // The table as one seat sees it, and the routes that show it.
 
+import { toIso } from "../../shared/calendar.ts";
 import type { GameInfo, TableView } from "../../shared/contract/answers.ts";
 import type { Grant } from "../../shared/contract/grant.ts";
-import { toIso } from "../../shared/fairness/encoding.ts";
 import { betOf, rulesText } from "../../shared/rules/bets.ts";
 import { openBets } from "../../shared/rules/games.ts";
 import { mapBets } from "../../shared/rules/settle.ts";

@@ -1,8 +1,8 @@
 // What the log says of one seat's round: its signed records give the play, and its events the wallet calls.
 
+import { toIso } from "../../shared/calendar.ts";
 import type { PaymentReport, RoundReport } from "../../shared/contract/partner-answers.ts";
 import type { Payload } from "../../shared/contract/records.ts";
-import { toIso } from "../../shared/fairness/encoding.ts";
 import { mapBets, type Settlement, type Stakes, stakesOf, totalOf, totalStake } from "../../shared/rules/settle.ts";
 import {
   type Entry,

@@ -18,7 +18,7 @@ export interface Item<Data = unknown> extends Key {
   format?: number;
   /** For people who look at the store. By default, the time of the write and the item's kind. */
   label?: { at: number; type: string };
-  /** A number that a later write can require. */
+  /** A number that a later write can require. `replace` counts it up, and a few kinds of item keep a time in it. */
   stamp?: number;
   /** When DynamoDB may delete it, in seconds since 1970. */
   ttl?: number;

@@ -2,8 +2,8 @@
 // the old name is given away by one item, which says when the table that it was taken from was created.
 import { hash } from "node:crypto";
 import { cached } from "./cache.ts";
-import { readOne } from "./paging.ts";
 import type { App, Item, Ports } from "./ports.ts";
+import { readOne } from "./store.ts";
 
 /** Deleting a table and restoring it takes minutes, so no function can go from one to the other on an old answer. */
 const MAX_AGE_MS = 45_000;

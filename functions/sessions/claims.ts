@@ -6,8 +6,8 @@ import { decrypt, encrypt, encryptedBy } from "../keys/encryption.ts";
 import { loadKeyring } from "../keys/keyring.ts";
 import type { Partner } from "../partners/partners.ts";
 import { refuse, requireSameRequest } from "../runtime/failures.ts";
-import { readOne } from "../runtime/paging.ts";
 import type { App, Item, PartitionKey, Ports } from "../runtime/ports.ts";
+import { readOne } from "../runtime/store.ts";
 
 interface Requests {
   session: SessionRequest;

@@ -1,9 +1,9 @@
 // What a partner looks things up by, other than its own ids. Each item follows from one log entry, so writing it twice
 // changes nothing. The request that made the entry writes it at once, and the books again in case that request died.
-import { toIso } from "../../shared/fairness/encoding.ts";
+import { toIso } from "../../shared/calendar.ts";
 import { type Entry, eventsOf, type TableRef, type Terms } from "../../shared/table/state.ts";
-import { readEach, readOne, readUpTo } from "../runtime/paging.ts";
 import type { Item, PartitionKey, Ports } from "../runtime/ports.ts";
+import { readEach, readOne, readUpTo } from "../runtime/store.ts";
 
 export interface ListedSession {
   session: string;

@@ -1,10 +1,10 @@
-// A partner's routes for its sessions.
+// A partner's routes for its sessions. Transfers, shared tables and activity have files of their own.
 
 import { present } from "../../shared/assert.ts";
+import { toIso } from "../../shared/calendar.ts";
 import type { Grant } from "../../shared/contract/grant.ts";
 import { pageOptionsIn } from "../../shared/contract/page-options.ts";
 import type { LaunchedSession, Session, SessionPage } from "../../shared/contract/partner-answers.ts";
-import { toIso } from "../../shared/fairness/encoding.ts";
 import { owedTo } from "../../shared/table/payments.ts";
 import { seatOf } from "../../shared/table/state.ts";
 import { issueToken, pageUrl } from "../keys/tokens.ts";
@@ -12,8 +12,8 @@ import { requireMigrated } from "../migrations/progress.ts";
 import type { PartnerCall, PartnerReply } from "../partners/auth.ts";
 import { refuse } from "../runtime/failures.ts";
 import { originOf } from "../runtime/http.ts";
-import { fromCursor, toCursor } from "../runtime/paging.ts";
 import { json } from "../runtime/reply.ts";
+import { fromCursor, toCursor } from "../runtime/store.ts";
 import { finishOwed } from "../table/catch-up.ts";
 import { commit, findTable, isFrozen, type Table } from "../table/commit.ts";
 import { liveTables } from "./activity.ts";
@@ -22,6 +22,10 @@ import { indexEntry, latestSessions, SESSION_KEY } from "./lookups.ts";
 import { takeSeat } from "./seating.ts";
 import { findDeparture, timesOf } from "./stay.ts";
 import { limitsOf } from "./terms.ts";
+
+export { getActivity } from "./activity.ts";
+export * from "./shared-tables.ts";
+export * from "./transfers.ts";
 
 type SessionCall = PartnerCall<"getSession" | "putSession" | "closeSession">;
 type AnyCall = SessionCall | PartnerCall<"listSessions">;

@@ -1,10 +1,11 @@
 // A session's stay in its table's log: when it sat down, last played and left. Play writes nothing more for these.
+
+import { toIso } from "../../shared/calendar.ts";
 import type { RoundRow, Session } from "../../shared/contract/partner-answers.ts";
-import { toIso } from "../../shared/fairness/encoding.ts";
 import { type Entry, type EventOf, eventsOf, seatOf, settledBy, type TableRef } from "../../shared/table/state.ts";
 import { partitionsOf } from "../books/stored-rows.ts";
-import { readEach, readOne } from "../runtime/paging.ts";
 import type { Ports, Range } from "../runtime/ports.ts";
+import { readEach, readOne } from "../runtime/store.ts";
 import type { Table } from "../table/commit.ts";
 import { during, entries } from "../table/log.ts";
 import { findRegistration } from "../table/register.ts";

@@ -1,6 +1,6 @@
 import { present } from "../../shared/assert.ts";
+import { toIso } from "../../shared/calendar.ts";
 import type { Transfer } from "../../shared/contract/partner-answers.ts";
-import { toIso } from "../../shared/fairness/encoding.ts";
 import type { Command } from "../../shared/table/decide.ts";
 import { seatOf, type UnsignedEntry } from "../../shared/table/state.ts";
 import type { PartnerCall, PartnerReply } from "../partners/auth.ts";

@@ -1,15 +1,15 @@
 // Sets and lifts stops. Ops and the partner each have their own switch on any subject, and neither can lift the other's.
 import { present } from "../../shared/assert.ts";
+import { toIso } from "../../shared/calendar.ts";
 import type { Stop } from "../../shared/contract/partner-answers.ts";
 import type { StopRequest } from "../../shared/contract/requests.ts";
-import { toIso } from "../../shared/fairness/encoding.ts";
 import { type Acting, withHistory } from "../changes/history.ts";
 import { isMigrated } from "../migrations/progress.ts";
 import { freezeEarlierStops } from "../migrations/stops.ts";
 import { type Partner, partnerKey } from "../partners/partners.ts";
 import { refuse } from "../runtime/failures.ts";
-import { readOne } from "../runtime/paging.ts";
 import type { Item, Ports } from "../runtime/ports.ts";
+import { readOne } from "../runtime/store.ts";
 import { playerKey, subjectOf, switchesOn } from "./stops.ts";
 import { addToHistory, historyOf, isInForce, readSwitches, type Switch, saveSwitch, stopOf } from "./switches.ts";
 

@@ -1,11 +1,12 @@
 // The stop on the whole service. Each move of the switch is an item, and the newest is the one in force.
+
+import { toIso } from "../../shared/calendar.ts";
 import type { ServiceStop } from "../../shared/contract/ops.ts";
-import { toIso } from "../../shared/fairness/encoding.ts";
 import { PARTNER_MAX_AGE_MS } from "../partners/partners.ts";
 import { cached } from "../runtime/cache.ts";
 import { Unavailable } from "../runtime/failures.ts";
-import { readUpTo } from "../runtime/paging.ts";
 import type { Item, Ports } from "../runtime/ports.ts";
+import { readUpTo } from "../runtime/store.ts";
 
 const pk = "service#stop";
 

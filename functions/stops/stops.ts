@@ -7,8 +7,8 @@ import { earlierStops, withId, withWholeReason } from "../migrations/stops.ts";
 import { loadPartner, PARTNER_MAX_AGE_MS, type Partner } from "../partners/partners.ts";
 import { cached } from "../runtime/cache.ts";
 import { refuse } from "../runtime/failures.ts";
-import { fromCursor, readEach, readUpTo, toCursor } from "../runtime/paging.ts";
 import type { Ports } from "../runtime/ports.ts";
+import { fromCursor, readEach, readUpTo, toCursor } from "../runtime/store.ts";
 import { isServiceStopped } from "./service.ts";
 import {
   historyOf,

@@ -2,8 +2,8 @@
 
 import { hash } from "node:crypto";
 import type { Stop } from "../../shared/contract/partner-answers.ts";
-import { readUpTo, replace } from "../runtime/paging.ts";
 import type { Item, Key, PartitionKey, Ports } from "../runtime/ports.ts";
+import { readUpTo, replace } from "../runtime/store.ts";
 
 export interface Switch extends Stop {
   /** Where this change belongs in the history. The next change puts it there, if its own request died first. */

@@ -2,8 +2,8 @@
 
 import { entryFrom } from "../../shared/table/format.ts";
 import type { Entry, TableRef, TableState } from "../../shared/table/state.ts";
-import { readEach, readUpTo } from "../runtime/paging.ts";
 import type { Item, PartitionKey, Ports, Range } from "../runtime/ports.ts";
+import { readEach, readUpTo } from "../runtime/store.ts";
 
 export type Logged = Item<Entry>;
 

@@ -1,7 +1,7 @@
 // What ops see of a table, and do at one.
 
+import { toIso } from "../../shared/calendar.ts";
 import type { LogLine, OpsInput, OpsResults, TableInfo } from "../../shared/contract/ops.ts";
-import { toIso } from "../../shared/fairness/encoding.ts";
 import { totalOf, totalStake } from "../../shared/rules/settle.ts";
 import type { Command } from "../../shared/table/decide.ts";
 import { deadlineOf } from "../../shared/table/due.ts";
@@ -11,15 +11,15 @@ import { debtId, debtsOf, isFinished, isOpen, type Seat, settledBy, transactionI
 import { type Acting, withHistory } from "../changes/history.ts";
 import { existingPartner } from "../partners/partners.ts";
 import { refuse } from "../runtime/failures.ts";
-import { fromCursor, toCursor } from "../runtime/paging.ts";
 import type { App, Ports } from "../runtime/ports.ts";
+import { fromCursor, toCursor } from "../runtime/store.ts";
 import { payNow } from "../wallet/pay.ts";
 import { dueBeacon, finishOwed } from "./catch-up.ts";
 import { commit, findTable, isFrozen, loadTable, type Plan, statusOf, type Table, tryOut } from "./commit.ts";
 import { during, entriesFrom, type Logged, POSITION } from "./log.ts";
 import { LIST_POSITION, listed } from "./register.ts";
 
-function openBet({ wager }: Seat, returned?: number): TableInfo["seats"][number]["openBet"] {
+function undecidedStake({ wager }: Seat, returned?: number): TableInfo["seats"][number]["openBet"] {
   if (!isOpen(wager)) return;
   const debitId = wager.id && transactionId({ wager: wager.id, type: "debit" });
   return { amount: totalStake(wager.bets), debitId, sealed: wager.nonce ? { returned } : undefined };
@@ -53,7 +53,7 @@ function tableInfo(ports: Ports, table: Table, sealedReturns?: number): TableInf
       session: seat.session,
       player: seat.player,
       balance: seat.balance,
-      openBet: openBet(seat, sealedReturns),
+      openBet: undecidedStake(seat, sealedReturns),
     })),
     owed: debtsOf(entry.state).map((debt) => {
       const { type, session, player, round, amount, owedAt, tried } = debt;

@@ -3,8 +3,8 @@
 import { hash } from "node:crypto";
 import { REGISTER_SHARDS } from "../../shared/contract/storage.ts";
 import type { TableRef } from "../../shared/table/state.ts";
-import { readEach, readOne } from "../runtime/paging.ts";
 import type { Item, PartitionKey, Ports } from "../runtime/ports.ts";
+import { readEach, readOne } from "../runtime/store.ts";
 
 export interface Registration extends TableRef {
   /** The first log position that is not yet posted to the books. Moving it back does no harm. */

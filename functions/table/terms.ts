@@ -3,8 +3,8 @@ import { present } from "../../shared/assert.ts";
 import { type StoredTerms, storedTerms, termsFrom } from "../../shared/table/format.ts";
 import type { Terms } from "../../shared/table/state.ts";
 import { cached } from "../runtime/cache.ts";
-import { readOne } from "../runtime/paging.ts";
 import type { Ports } from "../runtime/ports.ts";
+import { readOne } from "../runtime/store.ts";
 
 const FOR_EVER = Number.POSITIVE_INFINITY;
 

@@ -2,6 +2,7 @@
 
 import { createHmac } from "node:crypto";
 import { present } from "../../shared/assert.ts";
+import { toIso } from "../../shared/calendar.ts";
 import type { Metadata } from "../../shared/contract/fields.ts";
 import type { SessionClosed, WalletCall, WalletCallName } from "../../shared/contract/wallet.ts";
 import {
@@ -11,7 +12,6 @@ import {
   WALLET_TIMEOUT_MS,
   type WalletOutcome,
 } from "../../shared/contract/wallet-reply.ts";
-import { toIso } from "../../shared/fairness/encoding.ts";
 import {
   type Debt,
   debtId,

@@ -1,5 +1,5 @@
+import { toIso } from "../../shared/calendar.ts";
 import type { PaymentReport } from "../../shared/contract/partner-answers.ts";
-import { toIso } from "../../shared/fairness/encoding.ts";
 import { type Entry, type Payment, transactionId } from "../../shared/table/state.ts";
 
 /** A wallet call as a partner is told of it. `ended` is the entry that wrote down its outcome. */

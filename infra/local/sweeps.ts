@@ -1,4 +1,4 @@
-// A sweep is one run of the migrations and the dispatcher, and of the workers on all that it sent.
+// A sweep is one run of the migrations and the sweeper, and of the workers on all that it sent.
 import { QUEUE_NAMES } from "../../shared/contract/jobs.ts";
 import { type FunctionName, METRICS, type Metric } from "../../shared/contract/settings.ts";
 import type { LocalFunction } from "./local-function.ts";
@@ -23,7 +23,7 @@ function summary(byFunction: Line[][]): Line {
 }
 
 /**
- * Sweeps with a pause of `seconds` between the dispatcher's runs, or never for 0, and returns a way to sweep now.
+ * Sweeps with a pause of `seconds` between the sweeper's runs, or never for 0, and returns a way to sweep now.
  * Each partner's work takes turns, so a sweep that is asked for sees all that happened before the asking.
  */
 export function scheduleSweeps(

@@ -1,11 +1,11 @@
 // What the player's and the public routes answer.
 
 import * as z from "zod/mini";
-import { BET_NAMES } from "../rules/bets.ts";
 import { STEP_CODES } from "../rules/calls.ts";
 import { ERRORS, type ErrorCode, WALLET_CODES } from "./errors.ts";
 import {
   Amount,
+  BetKind,
   between,
   Card,
   Currency,
@@ -29,7 +29,7 @@ import { BetOdds, Game, Limits, setRules } from "./game.ts";
 import { PageOptions } from "./page-options.ts";
 import { Betting, Dealing, Jwks, Nonce, RevealReason, SeatNumber, Timelock, VoidReason } from "./records.ts";
 
-const OpenBets = z.array(z.enum(BET_NAMES));
+const OpenBets = z.array(BetKind);
 
 /** What the wallet has yet to confirm to this seat. */
 const Owed = Amount;

@@ -1,8 +1,8 @@
 // Answers repeat their signed records as plain fields. The service builds them here, and the verifier
 // builds them again from a saved answer's records, so that no plain field can differ from what was signed.
 import { present } from "../assert.ts";
+import { toIso } from "../calendar.ts";
 import { beaconDueAt } from "../fairness/beacon.ts";
-import { toIso } from "../fairness/encoding.ts";
 import { stepsOf } from "../rules/calls.ts";
 import { openBets } from "../rules/games.ts";
 import type {

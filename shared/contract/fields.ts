@@ -6,6 +6,8 @@ export const between = (min: number, max: number): z.ZodMiniNumberFormat => z.in
 export const matching = (pattern: RegExp, expected: string): z.ZodMiniString<string> =>
   z.string().check(z.regex(pattern, `Expected ${expected}`));
 
+export const BetKind = z.enum(BET_NAMES);
+
 /** An object with an optional field for each bet. */
 export function perBet<T extends z.ZodMiniType>(
   schema: T,

@@ -8,7 +8,7 @@ import { REGISTER_SHARDS } from "./storage.ts";
 export const QUEUE_NAMES = ["money", "books"] as const;
 export type QueueName = (typeof QUEUE_NAMES)[number];
 
-/** The variables that give the dispatcher each queue's URL. */
+/** The variables that give the sweeper each queue's URL. */
 export const QUEUE_ENV = { money: "FAIRSHOE_MONEY_QUEUE", books: "FAIRSHOE_BOOKS_QUEUE" } as const;
 
 const partner = z.string();

@@ -1,10 +1,10 @@
 // What the partner's routes answer.
 
 import * as z from "zod/mini";
-import { BET_NAMES } from "../rules/bets.ts";
 import { WALLET_CODES } from "./errors.ts";
 import {
   Amount,
+  BetKind,
   Currency,
   CurrencyCode,
   Hand,
@@ -135,7 +135,7 @@ export const DailyRow = z.object({
   /** Of `returned`, at most. Bets on one coup are taken to win and lose together. */
   standardDeviation: Total,
   /** With `by=bet`. `rounds` then counts those that had this bet. */
-  bet: z.optional(z.enum(BET_NAMES)),
+  bet: z.optional(BetKind),
 });
 
 export const LargeWin = z.object({

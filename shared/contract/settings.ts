@@ -1,7 +1,7 @@
 import type { Chain } from "../fairness/beacon.ts";
 import type { PricedGame } from "./game-file.ts";
 
-/** `sweeper` is the dispatcher, and `money` and `books` are the workers of its queues. */
+/** `sweeper` queues the background work, and `money` and `books` are the workers of its queues. */
 export const FUNCTION_NAMES = [
   "public",
   "demo",
@@ -76,7 +76,7 @@ export const METRICS = {
   WalletFailures: "Count",
   /** How overdue a beacon was when no relay could give it. */
   BeaconDelay: "Seconds",
-  /** 1 for a run of the dispatcher that ended. The rest are the workers', for the tables of one invocation. */
+  /** 1 for a run of the sweeper that ended. The rest are the workers', for the tables of one invocation. */
   Sweeps: "Count",
   /** Tables that a worker failed on or had no time for. */
   UnsweptTables: "Count",

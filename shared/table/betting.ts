@@ -1,8 +1,9 @@
 import { present } from "../assert.ts";
+import { toIso } from "../calendar.ts";
 import { type Refusal, refusal } from "../contract/errors.ts";
 import type { WalletOutcome } from "../contract/wallet-reply.ts";
 import { beaconRoundFor, WRITE_GRACE_MS } from "../fairness/beacon.ts";
-import { toHex, toIso } from "../fairness/encoding.ts";
+import { toHex } from "../fairness/encoding.ts";
 import { acceptanceWindow, type Seal } from "../fairness/seal.ts";
 import { faultInSet } from "../rules/bet-sets.ts";
 import { faultInStakes } from "../rules/games.ts";

@@ -4,7 +4,7 @@ import type { Draft } from "./draft.ts";
 import { seatOf, type TableState } from "./state.ts";
 
 /** To the next seat round the table that has not declined it this round. With none, the croupier holds it. */
-export function passShoe(state: TableState): void {
+export function moveShoeOn(state: TableState): void {
   const willing = state.seats.filter(({ declinedIn }) => declinedIn !== state.round);
   state.banker = (willing.find(({ seat }) => seat > (state.banker ?? 0)) ?? willing[0])?.seat;
 }
@@ -18,7 +18,7 @@ export function declineShoe(
   if (!seat) return refusal("session-closed", "The session has left the table.");
   if (round !== state.round || seat.seat !== state.banker) return;
   seat.declinedIn = round;
-  passShoe(state);
+  moveShoeOn(state);
 }
 
 /** The highest Player bettor, or of equals the lowest seat. */

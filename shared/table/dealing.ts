@@ -4,7 +4,7 @@ import { toHex } from "../fairness/encoding.ts";
 import { keyAt } from "../fairness/key-chain.ts";
 import { RESULT_LETTERS } from "../rules/roads.ts";
 import { type Settlement, type Stakes, settle, totalOf } from "../rules/settle.ts";
-import { passShoe } from "./customs.ts";
+import { moveShoeOn } from "./customs.ts";
 import type { Draft } from "./draft.ts";
 import { owe } from "./payments.ts";
 import { type Settled, sitterOf, spotOf, type TableState } from "./state.ts";
@@ -70,5 +70,5 @@ export function dealCoup(draft: Draft, entropy: string, beaconSignature?: string
   if (last) shoe.ending = "cut-card";
   if (terms.game.minRoundSeconds > 0) state.nextRoundAt = draft.now + terms.game.minRoundSeconds * 1000;
   openNextRound(state);
-  if (terms.dealing === "shared" && (winner === "player" || state.banker === undefined)) passShoe(state);
+  if (terms.dealing === "shared" && (winner === "player" || state.banker === undefined)) moveShoeOn(state);
 }

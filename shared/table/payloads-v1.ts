@@ -1,8 +1,8 @@
 // Builds version 1 records. The log keeps only their signatures, so these bytes must never change.
 import { present } from "../assert.ts";
+import { toIso } from "../calendar.ts";
 import type { Payload, PayloadOf } from "../contract/records.ts";
 import { beaconDueAt } from "../fairness/beacon.ts";
-import { toIso } from "../fairness/encoding.ts";
 import { type Betting, chainOf, type EventOf, type Spot, type Terms } from "./state.ts";
 
 /** A record, and the session that may see it, if it is not for the whole table. */

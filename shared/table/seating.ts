@@ -1,5 +1,5 @@
 import { type Refusal, refusal } from "../contract/errors.ts";
-import { passShoe } from "./customs.ts";
+import { moveShoeOn } from "./customs.ts";
 import type { Draft } from "./draft.ts";
 import { announceClose, refuseWhileUnheard } from "./notices.ts";
 import { isOpen, type Seat, seatOf, sitterOf, type TableState, type Terms } from "./state.ts";
@@ -77,7 +77,7 @@ export function releaseSeats(draft: Draft): void {
     state.seats = state.seats.filter((other) => other !== seat);
     events.push({ type: "left", ...sitterOf(seat), reason: seat.leaving, balance: seat.balance });
     announceClose(draft, seat, seat.leaving);
-    if (state.banker === seat.seat) passShoe(state);
+    if (state.banker === seat.seat) moveShoeOn(state);
     if (terms.dealing !== "shared") state.status ??= "closing";
   }
 }

@@ -52,7 +52,7 @@ export interface TableState {
   seats: Seat[];
   /** Credits and rollbacks that the wallet has yet to confirm. */
   owed: Payment[];
-  /** Events that the partner has yet to acknowledge. */
+  /** Notices that the partner's events URL has yet to acknowledge. */
   notices?: Notice[];
   /** Shared tables only, from a round's first bet on. */
   betting?: Betting;
@@ -82,6 +82,7 @@ export interface Betting {
   beaconRound: number;
 }
 
+/** Who is in a seat. */
 export interface Sitter {
   seat: number;
   session: string;

@@ -68,7 +68,7 @@ export async function deploy(template, account) {
     /** The built command line, as ops run it against a stack. */
     fairshoe: (args) => cli([...args, "--stack", "fairshoe-test", "--json"], { env }),
     /**
-     * Runs the dispatcher and the workers on what it sent. Resolves to their metrics.
+     * Runs the sweeper and the workers on what it sent. Resolves to their metrics.
      * A sweep that is `aheadMs` in the future gets instances of its own.
      */
     async sweep(aheadMs) {

@@ -6,14 +6,14 @@ import { partnerApi } from "../../functions/partner-api.ts";
 import { playerApi } from "../../functions/player-api.ts";
 import { publicApi } from "../../functions/public-api.ts";
 import { httpHandler } from "../../functions/runtime/http.ts";
-import { dispatcherHandler } from "../../functions/sweeper.ts";
+import { sweeperHandler } from "../../functions/sweeper.ts";
 import { moneyHandler } from "../../functions/wallet/worker.ts";
 
 export const HANDLERS = {
   public: (ports) => httpHandler(ports, publicApi),
   player: (ports) => httpHandler(ports, playerApi),
   partner: (ports) => httpHandler(ports, partnerApi),
-  sweeper: dispatcherHandler,
+  sweeper: sweeperHandler,
   money: moneyHandler,
   books: booksHandler,
   ops: opsHandler,

@@ -214,12 +214,12 @@ describe("props", () => {
     expect(Object.keys(JSON.parse(Format))).toEqual(expect.arrayContaining(FilterPattern.match(/(?<=\$\.)\w+/g)));
   });
 
-  test("the dispatcher and the migrations run once a minute", () => {
+  test("the sweeper and the migrations run once a minute", () => {
     expect(full.all("Events::Rule")).toMatchObject(Array(2).fill({ ScheduleExpression: "rate(1 minute)" }));
     expect(alarm(full, "silent-sweeper")).toMatchObject({ Threshold: 1, TreatMissingData: "breaching" });
   });
 
-  test.each(["money", "books"])("the dispatcher alone feeds the %s queue, and its worker alone reads it", (name) => {
+  test.each(["money", "books"])("the sweeper alone feeds the %s queue, and its worker alone reads it", (name) => {
     const resource = idOf(full.functions.sweeper.Environment.Variables[`FAIRSHOE_${name.toUpperCase()}_QUEUE`]);
     expect(whoMay(full, { action: "sqs:SendMessage", resource })).toEqual(["sweeper"]);
     expect(whoMay(full, { action: "sqs:ReceiveMessage", resource })).toEqual([name]);

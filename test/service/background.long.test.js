@@ -1,4 +1,4 @@
-// The dispatcher and its two workers, over the real bundles. The fault simulator covers their races.
+// The sweeper and its two workers, over the real bundles. The fault simulator covers their races.
 import { readFileSync } from "node:fs";
 import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
 import { dataOf, rawTable, withData } from "../support/raw-table.js";

@@ -3,7 +3,7 @@ import { randomBytes, randomUUID } from "node:crypto";
 import { DynamoDB } from "@aws-sdk/client-dynamodb";
 import { afterAll, beforeAll, beforeEach, expect, test, vi } from "vitest";
 import { dynamoItems } from "../../functions/aws/items.ts";
-import { readEach, readOne, readUpTo } from "../../functions/runtime/paging.ts";
+import { readEach, readOne, readUpTo } from "../../functions/runtime/store.ts";
 import { append, during, entries, lastEntry, positionAfter } from "../../functions/table/log.ts";
 import { addToCatalog, listed } from "../../functions/table/register.ts";
 import { TABLE_DEFINITION } from "../../infra/local/store.ts";

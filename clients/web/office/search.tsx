@@ -1,10 +1,9 @@
 // One box for any id. The same text may be a player's id and a session's, so everything that it names is shown.
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { spanOf } from "../../../shared/calendar.ts";
+import { spanOf, toIso } from "../../../shared/calendar.ts";
 import { PlayerId, Reference } from "../../../shared/contract/fields.ts";
 import type { RoundReport, RoundRow, Session } from "../../../shared/contract/partner-answers.ts";
-import { toIso } from "../../../shared/fairness/encoding.ts";
 import { betEntries } from "../../../shared/rules/settle.ts";
 import { ApiError } from "../../sdk/errors.ts";
 import type { Partner, RecordsFilter } from "../../sdk/partner.ts";

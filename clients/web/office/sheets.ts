@@ -1,8 +1,7 @@
 // The downloads. They are for a spreadsheet, so amounts are in whole units and times are in the reader's zone.
-import { type Days, spanOf } from "../../../shared/calendar.ts";
+import { type Days, spanOf, toIso } from "../../../shared/calendar.ts";
 import type { DailyRow, MovementRow, RoundRow } from "../../../shared/contract/partner-answers.ts";
 import { BYTE_ORDER_MARK, csvCell, textCell } from "../../../shared/csv.ts";
-import { toIso } from "../../../shared/fairness/encoding.ts";
 import { formatAmount } from "../../../shared/rules/money.ts";
 import { betEntries } from "../../../shared/rules/settle.ts";
 import type { RecordsFilter } from "../../sdk/partner.ts";

@@ -52,8 +52,8 @@ export const RowsQuery = z.strictObject({
   cursor: Cursor,
   format: Format,
 });
-export const TablesQuery = z.strictObject({ limit: z.optional(numeral(100)), cursor: Cursor });
-export const SessionsQuery = z.extend(TablesQuery, { player: z.optional(PlayerId), status: z.optional(Status) });
+export const PageQuery = z.strictObject({ limit: z.optional(numeral(100)), cursor: Cursor });
+export const SessionsQuery = z.extend(PageQuery, { player: z.optional(PlayerId), status: z.optional(Status) });
 export const DailyQuery = z.strictObject({
   from: z.iso.date(),
   to: z.optional(z.iso.date()),
@@ -64,7 +64,7 @@ export const DailyQuery = z.strictObject({
 });
 
 export type RowsQuery = z.infer<typeof RowsQuery>;
-export type TablesQuery = z.infer<typeof TablesQuery>;
+export type PageQuery = z.infer<typeof PageQuery>;
 export type SessionsQuery = z.infer<typeof SessionsQuery>;
 export type DailyQuery = z.infer<typeof DailyQuery>;
 
@@ -168,7 +168,7 @@ export const PARTNER_ROUTES = servedBy("partner", {
     method: "GET",
     path: "/v1/tables",
     readKey: true,
-    input: { query: TablesQuery },
+    input: { query: PageQuery },
     docs: import.meta.lean ?? {
       summary: "List the open shared tables, as a lobby shows them",
       description: PAGED,
@@ -241,7 +241,7 @@ export const PARTNER_ROUTES = servedBy("partner", {
     method: "GET",
     path: "/v1/activity",
     readKey: true,
-    input: { query: TablesQuery },
+    input: { query: PageQuery },
     docs: import.meta.lean ?? {
       summary: "List who is seated, their open stakes, and the payments that the wallet has yet to confirm",
       description: `\`limit\` counts the tables that a page looks at. ${PAGED}`,
@@ -252,7 +252,7 @@ export const PARTNER_ROUTES = servedBy("partner", {
     method: "GET",
     path: "/v1/changes",
     readKey: true,
-    input: { query: TablesQuery },
+    input: { query: PageQuery },
     docs: import.meta.lean ?? {
       summary: "List the changes to the partner's terms, keys, stops and tables, newest first",
       description: PAGED,

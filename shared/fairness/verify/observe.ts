@@ -1,11 +1,11 @@
 // Gathers the facts that a player should know about evidence that passed every check.
 
+import { toIso } from "../../calendar.ts";
 import type { Jwk, Payload, PayloadOf, RoundPayload } from "../../contract/records.ts";
 import { dealingOf } from "../../contract/records.ts";
 import { BUILT_IN_GAMES } from "../../rules/built-in-games.ts";
 import { stakesOf, totalOf, totalStake } from "../../rules/settle.ts";
 import { QUICKNET, sameChain } from "../beacon.ts";
-import { toIso } from "../encoding.ts";
 import type { Hashing } from "../hashing.ts";
 import { lockDueAt, type SealedAccepted } from "./check-seal.ts";
 import type { Fact } from "./findings.ts";

@@ -2,7 +2,7 @@ import type { BetName } from "../../../../shared/rules/index.ts";
 import type { TableView } from "../../../sdk/index.ts";
 import { byId, fill, h } from "../../parts/dom.ts";
 import { betName, payRules } from "../../parts/names.ts";
-import { MAIN_BETS, printedOdds, type Spot } from "../screen/spots.ts";
+import { type BettingSpot, MAIN_BETS, printedOdds } from "../screen/spots.ts";
 import { denominations } from "../state/chips.ts";
 import type { Edit } from "../state/slip.ts";
 import { pile } from "./chips.ts";
@@ -32,7 +32,10 @@ export function emptySpots(bets: BetName[], { game }: TableView, edit: (edit: Ed
   ];
 }
 
-export function paintSpot({ bet, spoken, stake, result, looks, enabled }: Spot, { limits, currency }: TableView): void {
+export function paintSpot(
+  { bet, spoken, stake, result, looks, enabled }: BettingSpot,
+  { limits, currency }: TableView,
+): void {
   const spot = byId(`spot-${bet}`);
   fill(spot.querySelector(".spoken") as Element, spoken);
   spot.ariaDisabled = String(!enabled);

@@ -11,7 +11,7 @@ import { stakesIn } from "../state/slip.ts";
 import type { Facts, State } from "../state/state.ts";
 import { type Cloth, clothOf } from "./cloth.ts";
 import { type Notice, noticesOf } from "./notices.ts";
-import { MAIN_BETS, type Spot, spotsOf } from "./spots.ts";
+import { type BettingSpot, MAIN_BETS, spotsOf } from "./spots.ts";
 
 const URGENT_SECONDS = 5;
 const UNKNOWN = "–";
@@ -25,7 +25,7 @@ export interface Screen {
   /** Whether each button does anything, by its id. */
   enabled: Record<string, boolean>;
   cloth: Cloth;
-  spots: Spot[];
+  spots: BettingSpot[];
   notices: Notice[];
   countdown?: { seconds: number; share: number; urgent: boolean; label: string };
   shoeLeft: number;

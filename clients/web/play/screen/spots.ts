@@ -8,7 +8,7 @@ import type { State } from "../state/state.ts";
 
 export const MAIN_BETS: BetName[] = ["player", "tie", "banker"];
 
-export interface Spot {
+export interface BettingSpot {
   bet: BetName;
   /** What a screen reader hears in place of the chips. */
   spoken: string;
@@ -32,7 +32,7 @@ export function printedOdds(bet: BetName, terms: PayTerms): string {
   return t(`odds.${terms.bankerException}`, { odds });
 }
 
-export function spotsOf(state: State, stakes: Stakes, isDraft: boolean): Spot[] {
+export function spotsOf(state: State, stakes: Stakes, isDraft: boolean): BettingSpot[] {
   const { limits, openBets, currency } = shownFacts(state).view;
   const round = isTurning(state) || state.deal?.swept ? undefined : state.deal?.round;
   return BET_NAMES.filter((bet) => limits[bet]).map((bet) => {
