@@ -1,4 +1,5 @@
 // What goes on at a partner's tables now.
+
 import type { Activity } from "../../shared/contract/partner-answers.ts";
 import { totalStake } from "../../shared/rules/settle.ts";
 import { isOpen, type TableRef } from "../../shared/table/state.ts";
@@ -6,6 +7,7 @@ import type { PartnerCall, PartnerReply } from "../partners/auth.ts";
 import { json } from "../runtime/reply.ts";
 import { fromCursor, toCursor } from "../runtime/store.ts";
 import { findTable, type Table } from "../table/commit.ts";
+import { openRoundIdOf } from "../table/records.ts";
 import { listed } from "../table/register.ts";
 import { paymentReport } from "../wallet/report.ts";
 
@@ -37,7 +39,8 @@ function activityAt({ ref, terms, entry: { state } }: Table): Omit<Activity, "cu
   return {
     seated: state.seats.map(({ session, player, balance, wager }) => {
       const openStake = isOpen(wager) ? totalStake(wager.bets) : 0;
-      return { ...at, session, player, game: terms.game.id, balance, openStake };
+      const openRoundId = openRoundIdOf(ref, state, session);
+      return { ...at, session, player, game: terms.game.id, balance, openStake, openRoundId };
     }),
     owed: state.owed.map((payment) => {
       return { ...at, session: payment.session, player: payment.player, ...paymentReport(payment, "pending") };

@@ -16,6 +16,7 @@ import { json } from "../runtime/reply.ts";
 import { fromCursor, toCursor } from "../runtime/store.ts";
 import { finishOwed } from "../table/catch-up.ts";
 import { commit, findTable, isFrozen, type Table } from "../table/commit.ts";
+import { openRoundIdOf } from "../table/records.ts";
 import { liveTables } from "./activity.ts";
 import { noSuchSession, sessionClaim } from "./claims.ts";
 import { indexEntry, latestSessions, SESSION_KEY } from "./lookups.ts";
@@ -60,6 +61,7 @@ async function describeSession(call: AnyCall, table: Table, id: string, from?: s
     status: departure ? "closed" : isFrozen(app, table) ? "frozen" : seated,
     balance: stay.balance,
     owed: owedTo(entry.state, id),
+    openRoundId: openRoundIdOf(ref, entry.state, id),
     recordVersion: terms.recordVersion,
     dealing: terms.dealing,
     closedBy: departure?.reason,

@@ -10,6 +10,8 @@ import { offerOf, recordsOf } from "../../shared/table/payloads.ts";
 import {
   type Entry,
   eventsOf,
+  isOpen,
+  seatOf,
   type TableRef,
   type TableState,
   type Terms,
@@ -97,4 +99,9 @@ export function roundIdOf(
   { session, round }: { session: string; round: number },
 ): string {
   return `${id}-${round}-${hash("sha256", JSON.stringify([partner, nonce, session])).slice(0, 16)}`;
+}
+
+/** The round id of a seat's bet that is neither settled nor returned. */
+export function openRoundIdOf(ref: TableRef, state: TableState, session: string): string | undefined {
+  return isOpen(seatOf(state, session)?.wager) ? roundIdOf(ref, state, { session, round: state.round }) : undefined;
 }

@@ -41,6 +41,8 @@ export const Session = z.object({
   status: Status,
   balance: Amount,
   owed: Amount,
+  /** Of a bet that is neither settled nor returned, and so is in no row yet. */
+  openRoundId: z.optional(RoundId),
   recordVersion: Ordinal,
   dealing: Dealing,
   closedBy: z.optional(z.enum(["partner", "idle", "table-closed", "restored", "replaced"])),
@@ -213,6 +215,7 @@ export const Seated = z.object({
   balance: Amount,
   /** Of a bet that is neither settled nor returned. */
   openStake: Amount,
+  openRoundId: z.optional(RoundId),
 });
 export const OwedPayment = z.extend(PaymentReport, seatAt);
 export const Activity = z.object({

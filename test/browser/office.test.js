@@ -2,6 +2,7 @@
 import { parse } from "csv-parse/sync";
 import { beforeAll, expect, test } from "vitest";
 import { withoutApostrophe } from "../../shared/csv.ts";
+import { payloadOf, sealedBet } from "../support/crooked-house.js";
 import { backend, ok } from "../support/sitting.js";
 import {
   barriersIn,
@@ -92,7 +93,7 @@ test("any player's id is found, and another partner finds none of them", async (
     await search(other, id);
     await textOf(other, ".notice").toContain(`has the id ${id}.`);
   }
-  await other.getByRole("heading", { name: "No rounds yet" }).waitFor();
+  await other.getByRole("heading", { name: "No rounds in the reports yet" }).waitFor();
   expect(await barriersIn(other)).toEqual([]);
 });
 
@@ -138,6 +139,20 @@ test("each screen shows what is there, fits a phone, and has no serious barrier"
   await page.getByRole("link", { name: "visit-2" }).waitFor();
   expect([await overflowOf(page), await barriersIn(page)]).toEqual([0, []]);
   await server.wallet.clear();
+});
+
+test("a bet that was accepted and never opened is found from the player's id", async () => {
+  const seat = await house.seat("cut-off", { player: "cut-off-player", dealing: "sealed" });
+  await ok(
+    seat.call("POST", "/bets", sealedBet(payloadOf((await seat.view()).offer), { banker: 2500 }, "ab".repeat(32))),
+  );
+  const page = await casino.visit(server.offices.sandbox);
+  await search(page, "cut-off-player");
+  await open(page, "Not yet decided");
+  await textOf(page, "#story").toContain("25.00 USD is accepted");
+  await open(page, "Now");
+  await open(page, "25.00 USD");
+  await textOf(page, "#story").toContain("25.00 USD is accepted");
 });
 
 test("a wrong key and one that can write are refused and not kept, and a retired one signs out", async () => {

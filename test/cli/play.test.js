@@ -40,6 +40,16 @@ test("a launch URL plays the partner's session, with the player's own seed", asy
   expect((await partner.getSession(id)).balance).toBe(BUY_IN + netOf(round));
 });
 
+test("a win that the wallet has not confirmed is said to be on its way", async () => {
+  const { id, session } = await seatPlayer(server, { wallet: "seamless" });
+  await server.wallet.fault("error", { call: "credit", player: id });
+  onTestFinished(() => server.wallet.clear());
+  const { stdout } = await cli(["play", session.launchUrl], { input: "b 25, p 25\nagain\n" });
+  const [first, both] = [...stdout.matchAll(/On its way: ([\d.]+) USD/g)].map(([, amount]) => amount);
+  expect(both - first).toBeGreaterThanOrEqual(48.75);
+  expect(stdout).toContain(`the balance fell by ${first} USD before round 2`);
+});
+
 test("at a shared table it waits for the deal", async () => {
   const { session } = await seatPlayer(server, { table: await sharedTable(server) });
   const { code, stdout } = await cli(["play", session.launchUrl], { input: "b 5" });

@@ -146,7 +146,9 @@ describe("at any table the verifier says", () => {
     const drained = { ...second, funded: second.funded - 300, balance: second.balance - 300 };
     const verdict = check({ receipt: jwsOf(drained), earlier: [jwsOf(first)] });
     expect(findingsOf(verdict)).toEqual([{ code: "funded", status: "open", round: 2, change: -300 }]);
-    expect(remarksOn(verdict).at(-1).text).toBe("The house says that 3.00 USD was taken off the seat before round 2.");
+    expect(remarksOn(verdict).at(-1).text).toBe(
+      "By the house's figures, the balance fell by 3.00 USD before round 2, apart from any bet.",
+    );
   });
 
   it("that a shoe is unfinished, or empty", () => {

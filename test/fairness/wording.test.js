@@ -109,11 +109,11 @@ describe("a bet that the records do not deal", () => {
 
   it("says when it was accepted, and at a shared table when it could be dealt", () => {
     const told = ({ time }) =>
-      `The bet on round 1 (1.00 USD on player) was accepted at ${time}, and its stake was taken. This does not show its result`;
+      `The bet on round 1 (1.00 USD on player) was accepted at ${time}, and its stake was taken. No record here settles it`;
     const [atShared, atSealed] = [shared()[1], sealedShoe()[1]];
     const dueAt = atShared.betting.beaconDueAt;
     expect([...undealtIn([atShared]), ...undealtIn([atSealed])]).toMatchObject([
-      { dueAt, text: `${told(atShared)}, which could be dealt from ${dueAt}.` },
+      { dueAt, text: `${told(atShared)}. It could be dealt from ${dueAt}.` },
       { dueAt: undefined, text: `${told(atSealed)}.` },
     ]);
   });
@@ -153,7 +153,7 @@ it.each([
   [{ code: "own-words", round: 2, words: "my cat" }, "passed", /^The seed of round 2 .* the words "my cat"\.$/],
   [{ code: "unanswered", round: 2, staked: 5, refusal: "busy", informed: false }, "open", /not dealt \(busy\)\.$/],
   [{ code: "shoe-empty", shoe: 4 }, "open", /^Shoe 4 has no dealt round/],
-  [{ code: "funded", round: 2, change: 7 }, "open", /7 was put on the seat before round 2/],
+  [{ code: "funded", round: 2, change: 7 }, "open", /rose by 7 before round 2/],
   [{ code: "other-terms", game: "g", terms: ["decks", "rule"] }, "warning", /called g, but .* in decks, rule\./],
 ])("the finding %j has its status and words", (fact, status, words) => {
   expect(findingOf(fact)).toEqual({ ...fact, status, text: expect.stringMatching(words) });

@@ -88,7 +88,7 @@ describe("the balance", () => {
     const tab = await player.open();
     await player.transfer("cash-out", FUNDS - 100);
     await until(() => tab.text("prompt") === "Your balance is too low");
-    expect(tab.notices()[1]).toContain("999.00 USD was taken off");
+    expect(tab.notices()[1]).toContain("fell by 999.00 USD");
     tab.seat.dispatch({ type: "warnings-read" });
     expect(tab.offers()).toEqual(["cashier"]);
     await player.transfer("top-up", FUNDS);

@@ -1,5 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { InputError } from "../../../shared/input-error.ts";
+import { formatMoney } from "../../../shared/rules/money.ts";
 import { roadsOf } from "../../../shared/rules/roads.ts";
 import { type Checked, LateAcceptanceError, type Round, type Stakes, type Table } from "../../sdk/index.ts";
 import { describeVerdict } from "../commands/verify.ts";
@@ -90,6 +91,14 @@ export class Sitting {
       throw error;
     });
     this.#show(round);
+    if (this.#table.view.wallet === "seamless") await this.#tellOwed();
+  }
+
+  /** A receipt's balance counts its return as paid, which the wallet may not have done. */
+  async #tellOwed(): Promise<void> {
+    const { owed, currency } = await this.#table.refresh();
+    const text = `On its way: ${formatMoney(owed ?? 0, currency)}, which the casino's wallet has yet to confirm.`;
+    if (owed) this.#print({ note: text, code: "owed", owed }, text);
   }
 
   #show(round: Checked<Round> | undefined): void {

@@ -13,7 +13,12 @@ const SEATED: Column<Seated>[] = [
   ["Game", ({ game }) => game],
   ["Table", ({ table }) => <span class="id">{table}</span>],
   ["Last known balance", ({ balance, currency }) => money(balance, currency), "number"],
-  ["Open stake", ({ openStake, currency }) => (openStake ? money(openStake, currency) : "–"), "number"],
+  [
+    "Open stake",
+    ({ openStake, openRoundId, currency }) =>
+      openRoundId ? <Find id={openRoundId}>{money(openStake, currency)}</Find> : "–",
+    "number",
+  ],
 ];
 
 const OWED: Column<OwedPayment>[] = [

@@ -159,7 +159,7 @@ export function FirstSteps(): VNode | null {
   if (first.value?.rounds.length !== 0) return null;
   const request = { player: "player-1", game: "punto-banco", currency: holder.currencies[0]?.code };
   return (
-    <Section title="No rounds yet">
+    <Section title="No rounds in the reports yet">
       <p>To get some, seat a player with your backend's API key. A local server prints its keys when it starts.</p>
       <pre>{`curl -X PUT ${new URL("v1/sessions/first", location.href)} -H 'authorization: Bearer API_KEY' -d '${JSON.stringify(request)}'`}</pre>
       <p>

@@ -91,8 +91,12 @@ function Results({ q, ...found }: Found & { q: string }): VNode {
 
 const statusOf = ({ status, closedBy }: Session): string => `${spelled(status)} ${closedBy ? CLOSERS[closedBy] : ""}`;
 
+const openBetOf = ({ openRoundId }: Session): VNode | string =>
+  openRoundId ? <Find id={openRoundId}>Not yet decided</Find> : "None";
+
 const SESSION_COLUMNS: Column<Session>[] = [
   ["Session", ({ id }) => <Find id={id} />],
+  ["Open bet", openBetOf],
   ["Game", ({ game }) => game],
   ["Opened", ({ openedAt }) => <Time at={openedAt} />],
   ["Last played", ({ lastPlayedAt }) => <Time at={lastPlayedAt} />],
@@ -142,6 +146,7 @@ function Visit({ session }: { session: Session }): VNode {
           Closed: <Time at={session.closedAt} />,
           [holder.wallet === "seamless" ? "Last known balance" : "Balance"]: money(balance, currency),
           "Still owed": money(owed, currency),
+          "Open bet": openBetOf(session),
         }}
       />
       <h3>Its rounds, oldest first</h3>

@@ -53,9 +53,10 @@ function leadsOf(verdict: Reading, remarks: Remark[]): Remark[] {
 /** Green needs the house's own signature, since anyone can make up records that agree with each other. */
 function summary(verdict: Reading, leads: Remark[], { from }: KeySource): HTMLElement {
   const has = (wanted: Remark["code"]): boolean => leads.some(({ code }) => code === wanted);
-  // The account of a void says all that its warning does, unless that knows what the bet would have returned.
+  // The account of a bet says all that its finding does, unless that knows of a return.
   const isSaid = (lead: Remark): boolean =>
-    lead.code === "voided" && lead.wouldHaveReturned === undefined && has("bet-voided");
+    (lead.code === "voided" && lead.wouldHaveReturned === undefined && has("bet-voided")) ||
+    (lead.code === "owed" && lead.returned === 0 && has("bet-accepted"));
   const texts = [houseKnewFirst(verdict) && t("meaning.open"), ...leads.map((lead) => !isSaid(lead) && lead.text)];
   if (from === "unreachable") {
     const advice = t("verdict.keysUnreachableAdvice", { host: location.host });

@@ -154,8 +154,8 @@ function aboutUndealt(payload: PayloadOf<"void" | "accepted">): Remark {
     return { ...common, code: "bet-voided", reason, text };
   }
   const dueAt = payload.betting?.beaconDueAt;
-  const wait = dueAt ? `, which could be dealt from ${dueAt}` : "";
-  const text = `${bet} was accepted at ${time}, and its stake was taken. This does not show its result${wait}.`;
+  const wait = dueAt ? ` It could be dealt from ${dueAt}.` : "";
+  const text = `${bet} was accepted at ${time}, and its stake was taken. No record here settles it.${wait}`;
   return { ...common, code: "bet-accepted", dueAt, text };
 }
 

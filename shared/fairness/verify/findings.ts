@@ -89,7 +89,7 @@ function textOf(fact: Fact, money: (units: number) => string): string {
     case "other-terms":
       return `The game is called ${fact.game}, but differs from the standard one in ${fact.terms.join(", ")}.`;
     case "funded":
-      return `The house says that ${money(Math.abs(fact.change))} was ${fact.change > 0 ? "put on" : "taken off"} the seat before round ${fact.round}.`;
+      return `By the house's figures, the balance ${fact.change > 0 ? "rose" : "fell"} by ${money(Math.abs(fact.change))} before round ${fact.round}, apart from any bet.`;
     case "stand-in-beacon":
       return "The beacon is not the public drand quicknet. Whoever runs it could know the cards in advance.";
     case "repeated-seed":

@@ -126,8 +126,9 @@ export default {
   "finding.new-key": "A new signing key appeared during this session. Ask the casino whether it changed its keys.",
   "finding.revoked-key": "The key that signed this was revoked on {time}. Someone else may be able to sign with it.",
   "finding.other-terms": "The game is called {game}, but differs from the standard one in {terms}.",
-  "finding.funded.in": "The house says that {amount} was put on the seat before round {round}.",
-  "finding.funded.out": "The house says that {amount} was taken off the seat before round {round}.",
+  "finding.funded.in": "By the house's figures, the balance rose by {amount} before round {round}, apart from any bet.",
+  "finding.funded.out":
+    "By the house's figures, the balance fell by {amount} before round {round}, apart from any bet.",
   "finding.stand-in-beacon":
     "The beacon is a stand-in, and not the public one from drand. Whoever runs it could know the cards in advance.",
   "finding.repeated-seed":

@@ -148,7 +148,7 @@ export default {
   "notice.voided": "Your bet was voided ({stake}), and any stake taken goes back.",
   "notice.informed": "The house could know its result by then.",
   "notice.settled": "Round {round} was dealt while you were away. {outcome}.",
-  "notice.betStands": "Your bet of {stake} stands, and is settled and paid without this page.",
+  "notice.betStands": "Your bet of {stake} stands. It is settled, and any win paid, without this page.",
   "notice.betUnknown": "Your bet of {stake} may or may not have arrived. It will count once at most.",
   "notice.offline": "The table cannot be reached. Still trying.",
   "notice.lateBeacon": "The beacon is late. The round is dealt as soon as it comes.",

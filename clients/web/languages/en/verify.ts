@@ -113,8 +113,7 @@ export default {
   "own.title": "Did your own device save this?",
   "own.yes": "Yes, I saved it at the table",
   "undealt.stake": "{amount} on {bet}",
-  "undealt.accepted":
-    "The house accepted the bet on round {round} ({bets}) on {time}, and took the stake. This does not show its result.",
+  "undealt.accepted": "The house accepted the bet on round {round} ({bets}) on {time}, and took the stake.",
   "undealt.awaiting":
     "The house accepted the bet on round {round} ({bets}) on {time}, and took the stake. The round waits for its beacon, due on {due}. After that, ask the casino for the receipt.",
   "undealt.voided": "The bet on round {round} ({bets}) was voided on {time}. {why} {money}",
