@@ -89,7 +89,7 @@ export const SharedTable = z.object({
 
 const row = { time: Time, table: Id, session: Reference, player: PlayerId, game: Slug, currency: CurrencyCode };
 
-/** On the rows of a void with a seamless wallet: what is known of its debit. */
+/** On the rows and the rollback of a void with a seamless wallet: what is known of its debit. */
 const Debit = z.optional(z.enum(["refused", "taken", "unknown"]));
 /** Such as `TD 9S`, in the order dealt. */
 const Cards = z.optional(z.string());
@@ -174,6 +174,7 @@ export const PaymentReport = z.object({
   amount: Amount,
   /** Only a debit can be `refused`, or `unanswered` for good. A rollback then follows it. */
   status: z.enum(["pending", "confirmed", "refused", "unanswered"]),
+  debit: Debit,
   owedAt: Time,
   /** When the status became final. */
   endedAt: z.optional(Time),

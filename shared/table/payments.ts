@@ -40,9 +40,10 @@ export function owe(
   state.owed.push({ ...paymentFor(state, seat, type, amount, now), bets: seat.wager?.bets, debit });
 }
 
-/** What the wallet has yet to confirm to a session, in minor units. */
+/** What the wallet has yet to confirm to a session, in minor units. The rollback of a refused debit moves nothing. */
 export function owedTo({ owed }: TableState, session: string): number {
-  return owed.reduce((sum, payment) => sum + (payment.session === session ? payment.amount : 0), 0);
+  const due = owed.filter((payment) => payment.session === session && payment.debit !== "refused");
+  return due.reduce((sum, { amount }) => sum + amount, 0);
 }
 
 /** Counts by player, so a new session starts no new allowance, and counts the open bets, which will each owe one. */

@@ -141,6 +141,19 @@ test("each screen shows what is there, fits a phone, and has no serious barrier"
   await server.wallet.clear();
 });
 
+test("a stake that the wallet refused is not called owed while its rollback fails", async () => {
+  const player = "refused-player";
+  const seat = await house.seat("refused", { player });
+  await server.wallet.fault("refuse", { call: "debit", player });
+  await server.wallet.fault("error", { call: "rollback", player });
+  await seat.bet();
+  const page = await casino.visit(server.offices.sandbox);
+  await open(page, "Now");
+  await page.getByRole("row", { name: /refused-player.*nothing was taken/ }).waitFor();
+  expect((await ok(house.call("GET", "/v1/sessions/refused"))).owed).toBe(0);
+  await server.wallet.clear();
+});
+
 test("a bet that was accepted and never opened is found from the player's id", async () => {
   const seat = await house.seat("cut-off", { player: "cut-off-player", dealing: "sealed" });
   await ok(

@@ -99,9 +99,17 @@ describe("a seamless wallet", () => {
     const house = seamless({ sessions: ["ann", "bob"] });
     for (const [session, player] of Object.entries({ ann: 30, bob: 50 })) {
       house.bet({ player }, { session });
-      house.debit("refused", { session });
+      house.debit("timeout", { session });
     }
     expect(["ann", "bob", "cy"].map((session) => owedTo(house.table, session))).toEqual([30, 50, 0]);
+  });
+
+  it("is not owed a stake that the wallet refused, though the rollback is", () => {
+    const house = seamless({ sessions: ["ann"] });
+    house.bet({ player: 30 }, { session: "ann" });
+    house.debit("refused", { session: "ann" });
+    expect(house.table.owed).toMatchObject([{ type: "rollback", amount: 30 }]);
+    expect(owedTo(house.table, "ann")).toBe(0);
   });
 
   it("goes by the first outcome written, when two copies of a debit race", () => {

@@ -24,7 +24,7 @@ const SEATED: Column<Seated>[] = [
 const OWED: Column<OwedPayment>[] = [
   ["Owed since", ({ owedAt }) => <Time at={owedAt} />],
   ["Player", ({ player }) => <Find id={player} />],
-  ["Call", ({ type }) => spelled(type)],
+  ["Call", ({ type, debit }) => spelled(type) + (debit === "refused" ? " (nothing was taken)" : "")],
   ["Amount", ({ amount, currency }) => money(amount, currency), "number"],
   ["Last failure", ({ lastFailure }) => lastFailure?.cause ?? "–"],
   ["Transaction id", ({ transactionId }) => <Find id={transactionId} />],
@@ -57,7 +57,9 @@ function Tables({ pages }: { pages: Activity[] }): VNode {
             Seated: whole(seated.length),
             "Open stakes": sumByCurrency(seated.map(({ openStake, currency }) => [openStake, currency])),
             "Payments owed": whole(owed.length),
-            "Money owed": sumByCurrency(owed.map(({ amount, currency }) => [amount, currency])),
+            "Money owed": sumByCurrency(
+              owed.map(({ amount, debit, currency }) => [debit === "refused" ? 0 : amount, currency]),
+            ),
           }}
         />
       </div>

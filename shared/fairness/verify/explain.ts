@@ -184,7 +184,11 @@ export function remarksOn(verdict: Reading): Remark[] {
     dealt &&
       from === "beacon" &&
       passed({ code: "beacon-valid" }, "The beacon's signature is valid, and it is the beacon that the round names."),
-    has("receipt") && passed({ code: "paid" }, "Every bet was paid what the pay table says."),
+    has("receipt") &&
+      passed(
+        { code: "paid" },
+        "Each return follows the pay table. Your account at the casino shows whether it has arrived.",
+      ),
     has("accepted") &&
       !findings.some(isUntimely) &&
       passed({ code: "accepted-in-time" }, "The house dated each acceptance before its beacon was due."),

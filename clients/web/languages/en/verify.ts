@@ -135,7 +135,7 @@ export default {
   "check.cards-replayed.seal":
     "The cards follow from that key, your sealed seed and the house's random number, and were dealt by the rules.",
   "check.beacon-valid": "The beacon is genuine, and is the one that the round names.",
-  "check.paid": "Every bet was paid what the pay table says.",
+  "check.paid": "Each return follows the pay table. Your account at the casino shows whether it has arrived.",
   "check.accepted-in-time": "The house dated each acceptance before its beacon was due.",
   "check.full-shoe": "The cards left in the shoe follow from a full shoe and the coups before.",
   "check.remaining-unproved": "The cards left in the shoe are the house's word. The shoe's transcript would show them.",
