@@ -114,9 +114,11 @@ export class Tracker {
 
   /** This runs beside bets and polls, so the view takes its answer only if no money moved in the meantime. */
   async askWallet(): Promise<Balance> {
-    const logged = this.#logged;
+    const [logged, before] = [this.#logged, this.view];
     const answer = shaped(Balance, (await this.#send("getBalance")).body);
-    if (logged === this.#logged) this.view = { ...this.view, balance: answer.balance };
+    // A poll that came meanwhile may know of a later payment.
+    const { owed } = before === this.view ? answer : this.view;
+    if (logged === this.#logged) this.view = { ...this.view, balance: answer.balance, owed };
     return answer;
   }
 

@@ -92,7 +92,8 @@ export async function changeStop(ports: Acting, partner: Partner, by: Stop["by"]
       // Where the other side's stop is still on after a lift, that is the truth to answer with.
       return stopOf(standing ?? others ?? { ...present(own, "the switch"), stopped: false });
     }
-    if (!stopped && standing?.id !== id) refuse("request-conflict", "A newer stop is in force, and it stays.", "id");
+    if (!stopped && standing?.id !== id)
+      refuse("request-conflict", "The stop in force has another id, so it stays.", "id");
 
     // The history is in order of time, and functions' clocks differ a little.
     const time = toIso(Math.max(ports.now(), own ? Date.parse(own.time) + 1 : 0));

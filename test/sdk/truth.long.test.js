@@ -35,6 +35,30 @@ describe("the view's balance", () => {
     expect((await table.refresh()).balance).toBe(5000 + netOf(round));
   });
 
+  test("and what is owed beside it add up, while a credit fails and after it is paid", async () => {
+    const { open } = await seatPlayer(server, { wallet });
+    const table = await open();
+    onTestFinished(() => server.wallet.clear());
+    let total = BUY_IN;
+    for (let net = -1; net < 0; total += net) {
+      await server.wallet.clear();
+      await expect.poll(() => server.sweep().then(() => table.balance()), { timeout: 60_000 }).toBe(total);
+      await server.wallet.fault("error", { call: "credit" });
+      net = netOf(await table.play(BET));
+    }
+    await table.askWallet();
+    expect(table.view.owed).toBeGreaterThan(0);
+    expect(table.view.balance + table.view.owed).toBe(total);
+
+    await server.wallet.clear();
+    const afterSweep = async () => {
+      await server.sweep();
+      await table.askWallet();
+      return table.view;
+    };
+    await expect.poll(afterSweep, { timeout: 60_000 }).toMatchObject({ balance: total, owed: 0 });
+  });
+
   test("keeps a deposit when another seat sits down", async () => {
     const shared = await sharedTable(server, { wallet });
     const { id, open } = await seatPlayer(server, { wallet, table: shared });
