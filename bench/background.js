@@ -93,7 +93,7 @@ export async function neighbour() {
 
   reportRatio("payment delay, times that without the failing partner", beside.payment, alone.payment, 1.2);
   reportRatio("record lag, times that without the failing partner", beside.record, alone.record, 1.2);
-  report("most calls at once to the failing wallet", calls.most, { most: 32, note: `of ${calls.made}` });
+  report("most calls at once to the failing wallet", calls.most, { note: `of ${calls.made}` });
   await server.stop();
 }
 

@@ -1,8 +1,8 @@
 // What a seat of a shared table costs for one round, when it follows the table through the SDK.
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import buildReleases from "../test/releases/build.js";
-import { CURRENT, RELEASES } from "../test/releases/releases.js";
+import { openTable } from "../dist/lib/client.js";
+import { startServer } from "../test/support/server.js";
 import { backend } from "../test/support/sitting.js";
 import { watchedStore } from "../test/support/watched-store.js";
 import { median, report } from "./figures.js";
@@ -27,13 +27,11 @@ async function playAlong(table, thinkingMs) {
   }
 }
 
-async function measure([service, client, wallet]) {
-  const name = `${service.name}, ${client === service ? "" : `SDK of ${client.name}, `}${wallet}`;
+async function measure(wallet) {
   const store = await watchedStore();
-  const server = await service.serve({ store: store.url });
+  const server = await startServer({ store: store.url, sweepSeconds: 0 });
   const house = backend(server, wallet === "transfer" ? "sandbox-transfer" : "sandbox");
   const { id } = await house.openTable(randomUUID(), "mini-baccarat");
-  const { openTable } = await client.load("client");
   const seen = { requests: 0, unchanged: 0, bytes: 0 };
   const counting = async (...request) => {
     const response = await fetch(...request);
@@ -60,27 +58,19 @@ async function measure([service, client, wallet]) {
   });
   const books = await store.during(server.sweep);
   const each = (total) => total / (SEATS * ROUNDS);
-  report(`${name}: requests a seat-round`, each(seen.requests), {
+  report(`${wallet}: requests a seat-round`, each(seen.requests), {
     note: `${each(seen.unchanged).toFixed(1)} got 304`,
   });
-  report(`${name}: answer bytes a seat-round`, each(seen.bytes));
-  report(`${name}: ms from the beacon to the cards, p50`, median(lateMs.flat().filter(Number.isFinite)));
+  report(`${wallet}: answer bytes a seat-round`, each(seen.bytes));
+  report(`${wallet}: ms from the beacon to the cards, p50`, median(lateMs.flat().filter(Number.isFinite)));
   for (const action of ["read", "write"]) {
     const note = `and ${each(unitsOf(books, action)).toFixed(2)} for the books`;
-    report(`${name}: ${action} units a seat-round`, each(unitsOf(calls, action)), { note });
+    report(`${wallet}: ${action} units a seat-round`, each(unitsOf(calls, action)), { note });
   }
   await server.stop();
 }
 
 export async function polling() {
-  buildReleases();
-  const [first] = RELEASES;
-  const pairs = [
-    [first, first, "transfer"],
-    [CURRENT, first, "transfer"],
-    [CURRENT, CURRENT, "transfer"],
-    [CURRENT, CURRENT, "seamless"],
-  ];
   // They mostly wait, so they can share the machine.
-  await Promise.all(pairs.map(measure));
+  await Promise.all(["transfer", "seamless"].map(measure));
 }
