@@ -85,7 +85,8 @@ export async function changeStop(ports: Acting, partner: Partner, by: Stop["by"]
     const [standing, others] = [inForce.find((each) => each === own), inForce.find((each) => each !== own)];
     if (own) await addToHistory(ports, partnerId, own);
 
-    if (!stopped && others && (!own || others.id === id)) refuse("forbidden", `Only ${others.by} can lift this stop.`);
+    if (!stopped && others && (!own || others.id === id))
+      refuse("forbidden", `Only ${others.by === "ops" ? "ops" : "the partner"} can lift this stop.`);
     if (!stopped && !own) refuse("not-found", `There has been no stop on this ${subject.scope}.`, "target");
     if (written || (stopped ? own?.id === id : !standing)) {
       for (const key of [partnerKey(partnerId), playerKey(ports, partner, subject.target)]) ports.cache.delete(key);

@@ -9,7 +9,7 @@ import { acceptedSeal } from "../../shared/table/opening.ts";
 import { bettingTimes } from "../../shared/table/payloads.ts";
 import { debtId, debtsOf, isFinished, isOpen, type Seat, settledBy, transactionId } from "../../shared/table/state.ts";
 import { type Acting, withHistory } from "../changes/history.ts";
-import { existingPartner } from "../partners/partners.ts";
+import { existingPartner, loadPartner } from "../partners/partners.ts";
 import { refuse } from "../runtime/failures.ts";
 import type { App, Ports } from "../runtime/ports.ts";
 import { fromCursor, toCursor } from "../runtime/store.ts";
@@ -125,6 +125,8 @@ export async function retryPayments(app: Acting, input: OpsInput<"retryPayments"
   if (only && debtsOf(table.entry.state).every((debt) => debtId(debt) !== only)) {
     refuse("not-found", `The table does not owe ${only}.`, "transactionId");
   }
+  // Ops may have mended the wallet's URL a moment ago, so the cached one will not do.
+  await loadPartner(app, input.partner, 0);
   return change(app, table, () => payNow(app, table, only), { retried: only ?? "all" });
 }
 

@@ -50,6 +50,12 @@ test("a win that the wallet has not confirmed is said to be on its way", async (
   expect(stdout).toContain(`the balance fell by ${first} USD before round 2`);
 });
 
+test("a sitting opens with the wallet's own balance", async () => {
+  const { id, session } = await seatPlayer(server, { wallet: "seamless" });
+  await server.wallet.setBalance(id, 12_345);
+  expect((await cli(["play", session.launchUrl], { input: "" })).stdout).toContain("Balance 123.45 USD");
+});
+
 test("at a shared table it waits for the deal", async () => {
   const { session } = await seatPlayer(server, { table: await sharedTable(server) });
   const { code, stdout } = await cli(["play", session.launchUrl], { input: "b 5" });

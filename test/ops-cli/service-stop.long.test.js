@@ -24,6 +24,11 @@ test("one stop ends all new play, and lets money out", async () => {
   const demo = await startDemo(server.url);
 
   expect(await run("stop", "--all", "--reason", "A leak")).toMatchObject({ code: 0 });
+  for (const list of [
+    ["partner", "list"],
+    ["stops", "sandbox"],
+  ])
+    expect((await run(...list)).stdout).toMatch(/^The whole service is stopped/);
   const currencies = [{ code: "USD", decimals: 2 }];
   const { apiKey } = await server.ops({ command: "createPartner", partner: "later", currencies });
   const later = new Partner({ url: server.url, apiKey });
@@ -48,6 +53,7 @@ test("one stop ends all new play, and lets money out", async () => {
   expect(await run("resume", "--all", "--reason", "Mended")).toMatchObject({ code: 0 });
   await eventually(async () => expect(await health()).toBe("ok"));
   expect((await table.play(BET)).round).toBe(1);
+  expect((await run("partner", "list")).stdout).not.toContain("stopped");
   expect((await run("stops", "--all")).stdout).toMatch(/is running.+resumed +Mended.+stopped +A leak/s);
 });
 

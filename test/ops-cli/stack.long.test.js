@@ -104,7 +104,12 @@ test("after a lost reply a read is sent again, and a change is not", async () =>
   mishaps = [loseReply, loseReply];
   expect(await ops.refused("partner rotate-key acme")).toContain("It may still have taken effect");
   const { partners } = await ops.json("partner list");
-  expect(invocations.map(({ event }) => event.command)).toEqual(["rotateKey", "listPartners", "listPartners"]);
+  expect(invocations.map(({ event }) => event.command)).toEqual([
+    "rotateKey",
+    "listPartners",
+    "listPartners",
+    "getServiceStop",
+  ]);
   expect(partners[0].keys).toHaveLength(2);
 });
 

@@ -38,6 +38,22 @@ test.concurrent("a stuck payment is listed after its session closes, and a retry
   expect(await ops.text("tables --partner sandbox")).toBe("No table is open.\n");
 });
 
+test("a retry by hand goes to a wallet's URL that was set a moment ago", async () => {
+  const [partner, walletUrl] = ["moved", `${server.url}/_local/wallet`];
+  const currencies = [{ code: "USD", decimals: 2 }];
+  const { apiKey } = await server.ops({ command: "createPartner", partner, currencies, walletUrl });
+  const player = await backend(server, apiKey).seat("mover");
+  await server.wallet.fault("error", { call: "credit", player: "mover" });
+  await player.play();
+  await server.wallet.clear();
+  const retryAt = async (url) => {
+    await server.ops({ command: "updatePartner", partner, walletUrl: url });
+    return (await server.ops({ command: "retryPayments", partner, table: player.table })).owed;
+  };
+  expect(await retryAt(`${server.url}/nowhere`)).toMatchObject([{ cause: "status 404" }]);
+  expect(await retryAt(walletUrl)).toEqual([]);
+});
+
 test.concurrent("ops can void a round only once its beacon is overdue, which returns the stake and ends the shoe", async () => {
   const partner = backend(server, "sandbox-transfer");
   await partner.openTable("late");

@@ -123,6 +123,8 @@ Exit status: 1 if a check fails. From a script, 2 if a line is unreadable, refus
       }
       try {
         const table = await sitDown(url, options);
+        // The table knows a seamless balance only as of the last bet. That figure stands if the wallet is silent.
+        if (table.view.wallet === "seamless") await table.askWallet().catch(() => {});
         if (!options.json) console.log(`${describeTable(table.view)}\nBet as in "banker 25", or type help.`);
         const sitting = new Sitting(table, options);
         await readCommands(sitting, options);

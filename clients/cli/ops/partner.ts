@@ -5,6 +5,7 @@ import type { Currency } from "../../../shared/rules/money.ts";
 import { listing } from "../output.ts";
 import { ceiling, confirmDecimals, currency, currencyText, defaultRange, limitLines } from "./currencies.ts";
 import { opsAction, opsChange, type Report } from "./ops-command.ts";
+import { withServiceStop } from "./service-stop.ts";
 import { type Reason, setStop } from "./stops.ts";
 
 type Terms = Omit<OpsInput<"createPartner">, "partner">;
@@ -131,7 +132,7 @@ export function partner(program: Command): void {
       readKeys.map(({ name }) => name).join(",") || undefined,
     ]);
     const header = ["Partner", "Status", "Wallet", "Currencies", "Games", "Key ids", "Read keys"];
-    return { data, text: listing(header, rows, "There are no partners.") };
+    return withServiceStop(ops, { data, text: listing(header, rows, "There are no partners.") });
   });
 
   opsChange<[string], Terms & { removeCurrencies?: string[] }>(

@@ -18,6 +18,12 @@ export async function setServiceStop(ops: Ops, stopped: boolean, reason: string)
   return { data, text: `${stopped ? "Stopped" : "Resumed"} the whole service. It takes effect within 10 s.` };
 }
 
+/** A list of partners or of one's stops would otherwise read as if play were open. */
+export async function withServiceStop(ops: Ops, { data, text }: Report): Promise<Report> {
+  const { stopped } = await ops("getServiceStop", {});
+  return { data, text: stopped ? `The whole service is stopped. See: fairshoe stops --all\n\n${text}` : text };
+}
+
 export async function showServiceStop(ops: Ops): Promise<Report> {
   const data = await ops("getServiceStop", {});
   const rows = data.history.map(({ time, stopped, reason }) => [time, stopped ? "stopped" : "resumed", reason]);

@@ -5,7 +5,7 @@ import { InputError } from "../../../shared/input-error.ts";
 import { listing } from "../output.ts";
 import type { Ops } from "./connect.ts";
 import { opsAction, opsChange, pages, type Report } from "./ops-command.ts";
-import { requirePartnerOrAll, setServiceStop, showServiceStop } from "./service-stop.ts";
+import { requirePartnerOrAll, setServiceStop, showServiceStop, withServiceStop } from "./service-stop.ts";
 
 export interface Reason {
   reason: string;
@@ -97,7 +97,8 @@ export function stops(program: Command): void {
         stops.push(...page.stops);
         history.push(...page.history);
       }
-      return { data: { stops, history }, text: `In force\n${stopListing(stops)}\n\nHistory\n${stopListing(history)}` };
+      const text = `In force\n${stopListing(stops)}\n\nHistory\n${stopListing(history)}`;
+      return withServiceStop(ops, { data: { stops, history }, text });
     },
   );
 }
