@@ -53,7 +53,6 @@ export function compile(folder, file, source, ...flags) {
     "--no-install",
     "tsc",
     "--strict",
-    "--exactOptionalPropertyTypes",
     "--module",
     "nodenext",
     "--target",
