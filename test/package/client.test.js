@@ -54,7 +54,7 @@ beforeAll(async () => {
   const modules = join(project, "node_modules");
   installed = readdirSync(modules, { recursive: true }).map((path) => ({ path, stat: statSync(join(modules, path)) }));
   await run(project, "npm", "install", `typescript@${devDependencies.typescript}`);
-  await compile(project, "frontend.ts", FRONTEND, "--exactOptionalPropertyTypes");
+  await compile(project, "frontend.ts", FRONTEND);
   server = await startServer();
 }, INSTALL_MS);
 afterAll(() => server?.stop());

@@ -67,7 +67,7 @@ describe.each(Object.keys(SOURCES))("installed from %s", { timeout: INSTALL_MS }
 
   test("npx fairshoe serve deals a round to a typed frontend, and serves its pages", async () => {
     const url = await serve(project, "npx", "--no-install", "fairshoe");
-    await compile(project, "frontend.ts", FRONTEND, "--exactOptionalPropertyTypes");
+    await compile(project, "frontend.ts", FRONTEND);
     const script = `import { play } from "./frontend.js"; console.log(JSON.stringify(await play("${url}")));`;
     const played = JSON.parse(await run(project, "node", "--input-type=module", "--eval", script));
     expect(played).toEqual({ level: "proved", edge: expect.closeTo(0.010579, 6) });
@@ -79,7 +79,7 @@ describe.each(Object.keys(SOURCES))("installed from %s", { timeout: INSTALL_MS }
   test("with CDK added, a three-line app synthesises, with the functions' code", async () => {
     await run(project, "npm", "install", ...asWeUse("aws-cdk-lib", "constructs", "@types/node"));
     // CDK's own declarations do not compile under exactOptionalPropertyTypes.
-    await compile(project, "app.ts", CDK_APP, "--types", "node");
+    await compile(project, "app.ts", CDK_APP, "--types", "node", "--exactOptionalPropertyTypes", "false");
     await run(project, "node", "app.js");
     const { Resources } = JSON.parse(readFileSync(join(project, "cdk.out/Baccarat.template.json"), "utf8"));
     const functions = Object.values(Resources).filter(({ Type }) => Type === "AWS::Lambda::Function");

@@ -53,6 +53,7 @@ export function compile(folder, file, source, ...flags) {
     "--no-install",
     "tsc",
     "--strict",
+    "--exactOptionalPropertyTypes",
     "--module",
     "nodenext",
     "--target",
